@@ -1,0 +1,1 @@
+"""Grounding, solving and conflicts."""
