@@ -1,0 +1,82 @@
+"""What a `.data` file or a JSON or YAML config says, whichever of them said it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from psl_lsp.diagnostics import Diagnostic
+from psl_lsp.source import Location, Source
+from psl_lsp.syntax.document import Excerpt, Fragment
+
+Partition = Literal["observations", "targets", "truth"]
+Split = Literal["all", "learn", "validation", "infer"]
+ArgumentType = Literal["UniqueStringID", "UniqueIntID", "String", "Integer", "Long", "Double"]
+
+
+@dataclass(frozen=True)
+class DataSource:
+    """A data file, or one inline row. `location` is where the config gives it."""
+
+    partition: Partition
+    split: Split
+    content: Path | tuple[str, ...]
+    location: Location
+
+
+@dataclass(frozen=True)
+class Predicate:
+    """`location` covers the name where it is declared, and `mentions` its name elsewhere in the config.
+
+    `declared_open` is the word in a `.data` file, or true for `force-open`; otherwise the targets decide.
+    """
+
+    name: str
+    types: tuple[ArgumentType, ...]
+    location: Location
+    sources: tuple[DataSource, ...] = ()
+    declared_open: bool | None = None
+    mentions: tuple[Location, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return self.name.upper()
+
+    @property
+    def arity(self) -> int:
+        return len(self.types)
+
+    def sources_of(self, partition: Partition, split: Split) -> list[DataSource]:
+        return [source for source in self.sources if source.partition == partition and source.split in ("all", split)]
+
+    def is_open(self, split: Split) -> bool:
+        return bool(self.sources_of("targets", split)) if self.declared_open is None else self.declared_open
+
+
+@dataclass(frozen=True)
+class RuleSource:
+    """A rule file, or one inline rule."""
+
+    split: Split
+    content: Path | Excerpt
+    location: Location
+
+
+@dataclass(frozen=True)
+class Option:
+    split: Split
+    name: str
+    value: str
+    location: Location
+
+
+@dataclass(frozen=True)
+class Config:
+    """Predicates are keyed in upper case. A broken config has as much as could be read, and is not `complete`."""
+
+    source: Source
+    predicates: dict[str, Predicate] = field(default_factory=dict)
+    rules: list[RuleSource] = field(default_factory=list)
+    options: list[Option] = field(default_factory=list)
+    comments: list[Fragment] = field(default_factory=list)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    complete: bool = True

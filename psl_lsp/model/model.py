@@ -1,0 +1,46 @@
+"""One immutable snapshot of a model's text. It names the data, but has read none."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from psl_lsp.diagnostics import Diagnostic
+from psl_lsp.model.config import Config, Predicate, Split
+from psl_lsp.syntax.docs import Docs, read_docs
+from psl_lsp.syntax.document import Document, Statement
+
+
+@dataclass(frozen=True)
+class EngineOptions:
+    """The LINQS options that change the result and that we honour."""
+
+    relax: bool = False
+    relax_multiplier: float = 100.0
+    relax_squared: bool = True
+    drop_missing_targets: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """`path` is the file that was asked for. With no config, `candidates` are those between which nothing decides.
+
+    `documents` has the rules of every split, and `statements` those of this one. `diagnostics` are the findings of
+    loading, apart from the documents' own errors.
+    """
+
+    path: Path
+    documents: list[Document]
+    statements: list[Statement]
+    config: Config | None = None
+    split: Split = "infer"
+    options: EngineOptions = field(default_factory=EngineOptions)
+    candidates: list[Path] = field(default_factory=list)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+
+    @property
+    def predicates(self) -> dict[str, Predicate]:
+        return self.config.predicates if self.config else {}
+
+    @cached_property
+    def docs(self) -> Docs:
+        return read_docs(self.documents)
