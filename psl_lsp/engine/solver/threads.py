@@ -1,0 +1,21 @@
+"""Work shared between threads. It is always cut the same way, so no result depends on who did which part."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+COUNT = min(os.cpu_count() or 1, 4)
+# Temporaries of a block of this many rows stay in the processor's cache.
+BLOCK_ROWS = 1 << 15
+
+
+def map_blocks(function: Callable[[slice], Result], row_count: int) -> list[Result]:
+    """Apply a function to consecutive blocks of rows. There is always at least one block."""
+    blocks = [slice(start, min(start + BLOCK_ROWS, row_count)) for start in range(0, max(row_count, 1), BLOCK_ROWS)]
+    if len(blocks) == 1:
+        return [function(blocks[0])]
+    with ThreadPoolExecutor(COUNT) as pool:
+        return list(pool.map(function, blocks))
