@@ -59,7 +59,7 @@ class Note:
 
 @dataclass
 class RuleDocs:
-    """`wordings` are the `@up` and `@down` notes. Their subject is a predicate, or an atom's position counted from 1."""
+    """`wordings` are the `@up` and `@down` notes. Their subject is a predicate, or an atom's position from 1."""
 
     name: str = ""
     description: str = ""

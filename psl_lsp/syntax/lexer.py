@@ -1,0 +1,56 @@
+"""Text to tokens. Every character belongs to one, so that it is the parser that reports a stray one, in its rule."""
+
+import re
+
+from lark import Token
+
+from psl_lsp.source import Span
+from psl_lsp.syntax.tokens import COMMENT, NAME, NUMBER, STRING, WEIGHT
+
+# The first that matches wins. Weights and exponents match more than is valid, so that a bad one still marks its rule.
+_PATTERNS = {
+    "NAME": rf"{NAME}+(?![\w$])",
+    "LPAR": r"\(",
+    "RPAR": r"\)",
+    "_COMMA": ",",
+    "COMMENT": COMMENT,
+    "UNCLOSED_COMMENT": r"/\*[\s\S]*",
+    "STRING": STRING,
+    "WEIGHT": rf"{WEIGHT}|(?<![\w)])[+-]?\.?[0-9]+(?:[.,][0-9]*)?(?:[eE][+-]?[0-9]+)?[ \t]*:",
+    "BAD_NUMBER": r"(?<![\w)])\.[0-9]+|[0-9]+(?:\.[0-9]+)?[eE]\+[0-9]+",
+    "NUMBER": NUMBER,
+    "BAD_NAME": r"[\w$]+",
+    "EXPONENT": r"\^[ \t]*[0-9]+(?:\.[0-9]+)?",
+    "CARDINALITY": rf"\|\s*{NAME}\s*\|",
+    "EXTREMUM": r"@(?:Min|Max)\b",
+    "IMPLIES": "->|>>",
+    "IMPLIED_BY": "<-|<<",
+    "BAD_OPERATOR": r"=>|=<|<>|@\w+",
+    "COMPARATOR": r"[=!~]\s*=|[%^]",
+    "RELATION": "<=|>=|=",
+    "AND": r"&(?:\s*&)?",
+    "OR": r"\|(?:\s*\|)?",
+    "NOT": "[~!]",
+    "PLUS": r"\+",
+    "MINUS": "-",
+    "STAR": r"\*",
+    "SLASH": "/",
+    "DOT": r"\.",
+    "LBRACKET": r"\[",
+    "RBRACKET": r"\]",
+    "LBRACE": r"\{",
+    "RBRACE": r"\}",
+    "_COLON": ":",
+    "STRAY": r"\S",
+}
+_TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items()))
+
+
+def tokenize(text: str) -> list[Token]:
+    """The tokens of any text, comments included. Their types are the terminals of the grammar, and a few bad ones."""
+    return [Token(match.lastgroup or "", match[0], match.start()) for match in _TOKEN.finditer(text)]
+
+
+def span_of(token: Token) -> Span:
+    start = token.start_pos or 0
+    return Span(start, start + len(token))
