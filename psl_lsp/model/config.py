@@ -1,6 +1,7 @@
 """What a `.data` file or a JSON or YAML config says, whichever of them said it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -13,7 +14,7 @@ Split = Literal["all", "learn", "validation", "infer"]
 ArgumentType = Literal["UniqueStringID", "UniqueIntID", "String", "Integer", "Long", "Double"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class DataSource:
     """A data file, or one inline row. `location` is where the config gives it."""
 
@@ -27,7 +28,8 @@ class DataSource:
 class Predicate:
     """`location` covers the name where it is declared, and `mentions` its name elsewhere in the config.
 
-    `declared_open` is the word in a `.data` file, or true for `force-open`; otherwise the targets decide.
+    `declared_open` is the word in a `.data` file, or true for `force-open`; otherwise the targets decide. The values
+    of an `external` predicate come from Java code or a neural network, which we cannot run.
     """
 
     name: str
@@ -36,6 +38,7 @@ class Predicate:
     sources: tuple[DataSource, ...] = ()
     declared_open: bool | None = None
     mentions: tuple[Location, ...] = ()
+    external: bool = False
 
     @property
     def key(self) -> str:
@@ -80,3 +83,24 @@ class Config:
     comments: list[Fragment] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     complete: bool = True
+
+    @cached_property
+    def data_files(self) -> list[tuple[Path, DataSource]]:
+        sources = (source for predicate in self.predicates.values() for source in predicate.sources)
+        return [(source.content, source) for source in sources if isinstance(source.content, Path)]
+
+    @cached_property
+    def rule_files(self) -> list[tuple[Path, RuleSource]]:
+        return [(source.content, source) for source in self.rules if isinstance(source.content, Path)]
+
+    @cached_property
+    def first_use_of(self) -> dict[Split, Location]:
+        """For each split that the config has anything for, the first such rule, option or data."""
+        sources = [source for predicate in self.predicates.values() for source in predicate.sources]
+        uses: list[RuleSource | Option | DataSource] = [*self.rules, *self.options, *sources]
+        return {use.split: use.location for use in reversed(uses)}
+
+    def option(self, name: str, split: Split) -> Option | None:
+        """A split's own option overrides the common one."""
+        given = {option.split: option for option in self.options if option.name == name}
+        return given.get(split) or given.get("all")

@@ -9,7 +9,7 @@ import numpy as np
 
 from psl_lsp.arrays import Flags, Floats, Ints
 from psl_lsp.diagnostics import Diagnostic
-from psl_lsp.model.config import ArgumentType, Predicate
+from psl_lsp.model.config import ArgumentType, DataSource, Predicate
 from psl_lsp.source import Location
 from psl_lsp.syntax.tokens import quote
 
@@ -18,8 +18,9 @@ from psl_lsp.syntax.tokens import quote
 class Table:
     """The observations and targets of one predicate: distinct rows of constant codes, sorted by argument.
 
-    Row `i` is atom `first_atom + i`, and was read from line `lines[i]` of `predicate.sources[sources[i]]`. A target's
-    value is NaN, and so is a truth value that is not given. A table that lacks a file or a row is not `complete`.
+    Row `i` is atom `first_atom + i`, and was read from `predicate.sources[sources[i]]`: if that is a file, from line
+    `lines[i]`. A target's value is NaN, and so is a truth value that is not given. A table that lacks a file or a row
+    is not `complete`.
     """
 
     predicate: Predicate
@@ -101,11 +102,7 @@ class Facts:
         """The data row that lists an atom."""
         table = self.table_of(atom)
         row = atom - table.first_atom
-        source = table.predicate.sources[table.sources[row]]
-        if isinstance(source.content, tuple):
-            return source.location
-        line = int(table.lines[row])
-        return Location(source.content, line, 0, line, len("\t".join(self.arguments_of(atom))))
+        return row_location(table.predicate.sources[table.sources[row]], int(table.lines[row]), self.arguments_of(atom))
 
     @cached_property
     def _ordered(self) -> list[Table]:
@@ -114,6 +111,12 @@ class Facts:
 
 def atom_text(predicate: str, arguments: Sequence[str]) -> str:
     return f"{predicate}({', '.join(map(quote, arguments))})"
+
+
+def row_location(source: DataSource, line: int, arguments: Sequence[str]) -> Location:
+    if isinstance(source.content, tuple):
+        return source.location
+    return Location(source.content, line, 0, line, len("\t".join(arguments)))
 
 
 def canonical(text: str, column: ArgumentType) -> str | None:

@@ -1,0 +1,217 @@
+"""How a data file is laid out, judged from its first rows: separator, quoting, value column and header.
+
+A file that LINQS can load is read as LINQS reads it. Any other reading is taken only if it is the one that fits.
+"""
+
+import csv
+import math
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+
+from psl_lsp.model.config import Predicate
+from psl_lsp.model.data.rows import number_in
+from psl_lsp.model.facts import canonical
+from psl_lsp.model.markup.nodes import shortened
+
+SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
+# What Java's `trim` takes off the ends of a line.
+BLANKS = "".join(map(chr, range(33)))
+
+_MAX_HEADING_LINES = 20
+_ANY_SEPARATOR = re.compile(r"[;,| ]")
+_NAME_AND_VALUE = re.compile(r'(.*?[^\s;,|])\s*[;,| ]\s*"?([01]?[.,][0-9]+(?:[eE]-[0-9]+)?|[01])"?')
+_REMARK = re.compile(r"#|//|%|sep=")
+_VALUE_NAME = re.compile(
+    r"(?i)(?<![a-z])(?:[pvw]|val|(?:truth)?value|truth|score|prob(?:ability)?|weight|belief|conf(?:idence)?"
+    r"|sim(?:ilarity)?|rating|label|degree|strength)s?(?![a-z])"
+)
+_COLUMN_NAME = re.compile(
+    r"(?i)(?:\w*[_ ]id|id|name|arg(?:ument)?|col(?:umn)?|source|target|src|dst|from|to|user|item|person|node|entity"
+    r"|subject|object|label|category)[_ ]?[0-9]?"
+)
+
+
+class AmbiguityError(Exception):
+    """The file has more than one reading. `row` counts the rows of the sample."""
+
+    def __init__(self, row: int, message: str) -> None:
+        super().__init__(message)
+        self.row = row
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str = "\t"
+    quoted: bool = False
+
+    def cells(self, line: str) -> list[str]:
+        """Raises `csv.Error` if the quotes of the line do not pair up."""
+        line = line.strip(BLANKS)
+        if self.separator == "\t" and not self.quoted:
+            return line.split("\t")
+        if '"' in line:
+            cells = next(csv.reader([line], delimiter=self.separator, skipinitialspace=True, strict=True))
+        else:
+            cells = line.split(None if self.separator == " " else self.separator)
+        cells = [cell.strip() for cell in cells]
+        while cells and not cells[-1]:
+            cells.pop()
+        return cells
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The first `heading` rows are a title or header. `doubtful_header` says that the next looks like one too."""
+
+    dialect: Dialect
+    width: int
+    heading: int
+    doubtful_header: bool
+
+
+def layout_of(sample: list[str], predicate: Predicate) -> Layout:
+    """`sample` has the first rows that are not blank. Raises `AmbiguityError`."""
+    dialect = _dialect(sample, predicate.arity)
+    rows = [_cells(dialect, line) for line in sample]
+    widths = Counter(len(row) for row in rows if len(row) in (predicate.arity, predicate.arity + 1))
+    width = widths.most_common(1)[0][0] if widths else predicate.arity
+    if (header := _header(rows, predicate)) is not None:
+        return Layout(dialect, len(rows[header + 1]), header + 1, doubtful_header=False)
+    heading = _title_length(sample, rows, width, predicate.arity)
+    return Layout(dialect, width, heading, width == predicate.arity and _resembles_header(rows[heading:], predicate))
+
+
+def other_separator(line: str, arity: int) -> str | None:
+    """The name of a separator other than the tab with which a line would be a row."""
+    spaced = line.strip(BLANKS)
+    for separator in list(SEPARATORS)[1:]:
+        cells = _cells(Dialect(separator), spaced.replace("\t", separator))
+        if separator in spaced and len(cells) > 1 and _is_row(cells, arity):
+            return SEPARATORS[separator]
+    return None
+
+
+def _dialect(sample: list[str], arity: int) -> Dialect:
+    tabbed = [line.strip(BLANKS).split("\t") for line in sample]
+    with_tabs = [cells for cells in tabbed if len(cells) > 1]
+    if 2 * len(with_tabs) >= len(sample) or any(_is_row(cells, arity) for cells in with_tabs[:_MAX_HEADING_LINES]):
+        return Dialect(quoted=_is_quoted(with_tabs))
+    if arity == 1:
+        _check_single_column(sample)
+        return Dialect(quoted=_is_quoted(tabbed))
+    readings = {separator: [_cells(Dialect(separator), line) for line in sample] for separator in list(SEPARATORS)[1:]}
+    fits = {separator: _fit(rows, arity) for separator, rows in readings.items()}
+    best, second, *_ = sorted(fits, key=fits.__getitem__, reverse=True)
+    if 2 * fits[best][0] < sum(map(bool, readings[best])) or not fits[best][0]:
+        return Dialect()
+    if fits[best] == fits[second]:
+        raise AmbiguityError(
+            0,
+            f"The columns could be separated by {SEPARATORS[best]} or by {SEPARATORS[second]}. Use tabs.",
+        )
+    return Dialect(best)
+
+
+def _fit(rows: list[list[str]], arity: int) -> tuple[int, int]:
+    """How many rows fit, and how many of those have no other separator left inside an argument."""
+    fitting = [row for row in rows if _is_row(row, arity)]
+    return len(fitting), sum(not _ANY_SEPARATOR.search("".join(row[:arity])) for row in fitting)
+
+
+def _check_single_column(sample: list[str]) -> None:
+    """With one argument any line is a constant, so `a 0.5` has two readings."""
+    lines = [line.strip(BLANKS + ",;") for line in sample]
+    found = [
+        (row, match)
+        for row, line in enumerate(lines)
+        if len(line) < 1000 and (match := _NAME_AND_VALUE.fullmatch(line))
+    ]
+    found = [(row, match) for row, match in found if 0 <= number_in(match[2]) <= 1]
+    fractions = sum(len(match[2]) > 1 for _, match in found)
+    filled = sum(map(bool, lines))
+    if found and (len(found) >= max(filled - 1, min(filled, 2)) or 2 * fractions >= filled):
+        row, match = found[0]
+        raise AmbiguityError(
+            row,
+            f"`{shortened(match[0])}` has no tab, so it could be one constant or `{shortened(match[1])}` with the "
+            f"value {match[2]}. Put a tab before each value, or add a tab and `1` to each constant.",
+        )
+
+
+def _is_quoted(rows: list[list[str]]) -> bool:
+    """Between tabs, a quote is part of the constant unless all that is not a number has quotes."""
+    texts = (cell for row in rows for cell in row if math.isnan(number_in(cell)))
+    first = next(texts, "")
+    return _has_quotes(first) and all(map(_has_quotes, texts))
+
+
+def _has_quotes(cell: str) -> bool:
+    return len(cell) > 1 and cell[0] == cell[-1] == '"'
+
+
+def _header(rows: list[list[str]], predicate: Predicate) -> int | None:
+    """The row that names the columns: one that has words where the rows below it must have numbers."""
+    arity = predicate.arity
+    for index, row in enumerate(rows[: min(_MAX_HEADING_LINES, len(rows) - 1)]):
+        if _is_valid(row, predicate) and (len(row) == len(rows[index + 1]) or len(row) > 1):
+            return None
+        below = [other for other in rows[index + 1 :] if other]
+        if below and len(row) == len(rows[index + 1]) and _is_valid(below[0], predicate) and _is_unlike(row, below):
+            named_value = len(row) > arity and (_VALUE_NAME.search(row[-1]) or row[-1].upper() == predicate.key)
+            named_columns = all(map(_COLUMN_NAME.fullmatch, row[:arity]))
+            if named_value or named_columns or (len(row) > 1 and _heads_numbers(row, below) > 1):
+                return index
+    return None
+
+
+def _resembles_header(rows: list[list[str]], predicate: Predicate) -> bool:
+    if len(rows) < 2 or len(rows[0]) != predicate.arity or not _is_unlike(rows[0], rows[1:]):
+        return False
+    named = all(_COLUMN_NAME.fullmatch(cell) and not cell[-1].isdigit() for cell in rows[0])
+    numbered = all(map(_COLUMN_NAME.fullmatch, rows[0])) and not any(map(_COLUMN_NAME.fullmatch, rows[1]))
+    return named or numbered or rows[0][0].startswith("# ") or _heads_numbers(rows[0], rows[1:]) == predicate.arity
+
+
+def _is_unlike(row: list[str], below: list[list[str]]) -> bool:
+    """Whether a row has only words, none of which is also a constant."""
+    return all(math.isnan(number_in(cell)) for cell in row) and set(row).isdisjoint(
+        cell for other in below for cell in other
+    )
+
+
+def _heads_numbers(row: list[str], below: list[list[str]]) -> int:
+    """In how many of a row's columns all the cells below it are numbers."""
+    columns = zip(*(other for other in below if len(other) == len(row)), strict=True)
+    return sum(not any(math.isnan(number_in(cell)) for cell in column) for column in columns)
+
+
+def _title_length(sample: list[str], rows: list[list[str]], width: int, arity: int) -> int:
+    """How many leading lines are remarks, or phrases that cannot be a row with a wrong separator."""
+    constants = {cell for row in rows if len(row) == width for cell in row}
+    for index, (line, row) in enumerate(zip(sample[:_MAX_HEADING_LINES], rows, strict=False)):
+        if len(row) == width:
+            return index
+        words = row[0].split() if len(row) == 1 else []
+        is_phrase = (
+            arity > 1 and len(words) > 1 and constants.isdisjoint([*words, *row]) and not other_separator(line, arity)
+        )
+        if row and not is_phrase and not _REMARK.match(line):
+            break
+    return 0
+
+
+def _is_row(cells: list[str], arity: int) -> bool:
+    return len(cells) == arity or (len(cells) == arity + 1 and not math.isnan(number_in(cells[-1])))
+
+
+def _is_valid(cells: list[str], predicate: Predicate) -> bool:
+    typed = (canonical(cell, column) for cell, column in zip(cells, predicate.types, strict=False))
+    return _is_row(cells, predicate.arity) and None not in typed
+
+
+def _cells(dialect: Dialect, line: str) -> list[str]:
+    with suppress(csv.Error):
+        return dialect.cells(line)
+    return [line]

@@ -1,0 +1,142 @@
+"""The rows of one source, in arrays. Each kind of source splits its rows into cells for a `RowReader`."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from psl_lsp.arrays import Floats, Ints
+from psl_lsp.diagnostics import Diagnostic, Severity, counted, errors_in
+from psl_lsp.model.config import ArgumentType, Predicate
+from psl_lsp.model.facts import canonical
+from psl_lsp.model.markup.nodes import shortened
+from psl_lsp.source import Location
+
+MAX_REPORTED_ROWS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """`codes[i]` indexes `constants[i]`, which are those of argument `i`. `places` lead back to the rows' locations."""
+
+    constants: list[list[str]]
+    codes: list[Ints]
+    values: Floats
+    places: Ints
+    diagnostics: list[Diagnostic]
+
+    @property
+    def complete(self) -> bool:
+        return not errors_in(self.diagnostics)
+
+
+class RowReader:
+    """Takes rows in batches, by column. Python looks at each distinct constant once, and at no single good row."""
+
+    def __init__(self, predicate: Predicate, locate: Callable[[int], Location]) -> None:
+        self.predicate = predicate
+        self.locate = locate
+        self.diagnostics: list[Diagnostic] = []
+        self._indexes: list[dict[str, int]] = [defaultdict(count().__next__) for _ in predicate.types]
+        self._codes: list[list[Ints]] = [[np.empty(0, np.int32)] for _ in predicate.types]
+        self._values: list[Floats] = [np.empty(0)]
+        self._places: list[Ints] = [np.empty(0, np.int32)]
+        self._rejected: list[tuple[int, str]] = []
+        self._rejected_count = 0
+        self._has_decimal_commas = False
+
+    def add(self, columns: Sequence[Sequence[str]], places: Ints) -> None:
+        """`columns` are the arguments, and perhaps then the values."""
+        arity = self.predicate.arity
+        for index, codes, cells in zip(self._indexes, self._codes, columns[:arity], strict=True):
+            codes.append(np.fromiter(map(index.__getitem__, cells), np.int32, len(cells)))
+        self._values.append(self._read_values(columns[arity], places) if len(columns) > arity else np.ones(len(places)))
+        self._places.append(places)
+
+    def reject(self, rows: Ints, places: Ints, reason: Callable[[int], str]) -> None:
+        """Reports some `rows` of a batch that has these `places`. `reason` is asked about the first few."""
+        self._rejected_count += len(rows)
+        self._rejected += [(int(places[row]), reason(row)) for row in rows[:MAX_REPORTED_ROWS].tolist()]
+        self._rejected = sorted(self._rejected)[: MAX_REPORTED_ROWS + 1]
+
+    def report(self, code: str, severity: Severity, place: int, message: str) -> None:
+        self.diagnostics.append(Diagnostic(code, severity, message, self.locate(place)))
+
+    def finish(self) -> Rows:
+        values, places = np.concatenate(self._values), np.concatenate(self._places, dtype=np.int32)
+        constants, codes = [], []
+        for index, batches, column_type in zip(self._indexes, self._codes, self.predicate.types, strict=True):
+            codes.append(np.concatenate(batches))
+            constants.append(self._typed(list(index), column_type, codes[-1], values, places))
+        for place, reason in self._rejected[:MAX_REPORTED_ROWS]:
+            self.report("bad-data-row", "error", place, reason)
+        if (unreported := self._rejected_count - MAX_REPORTED_ROWS) > 0:
+            message = f"`{self.predicate.name}` has {counted(unreported, 'more bad row')} after this one."
+            self.report("bad-data-row", "error", self._rejected[MAX_REPORTED_ROWS - 1][0], message)
+        if not self._rejected_count:
+            return Rows(constants, codes, values, places, self.diagnostics)
+        good = ~np.isnan(values)
+        for column, texts in enumerate(constants):
+            used, codes[column] = np.unique(codes[column][good], return_inverse=True)
+            constants[column] = list(map(texts.__getitem__, used.tolist()))
+        return Rows(constants, codes, values[good], places[good], self.diagnostics)
+
+    def _read_values(self, cells: Sequence[str], places: Ints) -> Floats:
+        """NaN marks a rejected row."""
+        try:
+            values = _floats(map(float, cells), len(cells))
+        except ValueError:
+            values = _floats(map(number_in, cells), len(cells))
+            commas = (row for row, cell in enumerate(cells) if "," in cell and not math.isnan(values[row]))
+            if not self._has_decimal_commas and (row := next(commas, None)) is not None:
+                self._has_decimal_commas = True
+                message = f"LINQS refuses a decimal comma. Here `{shortened(cells[row])}` is read as {values[row]:g}."
+                self.report("linqs-differs", "warning", int(places[row]), message)
+        bad = np.flatnonzero(~((values >= 0) & (values <= 1)))
+        header = 0 if len(self._places) == 1 and len(cells) > 1 and cells[0].isalpha() else None
+        advice = {header: " If this row is a header, delete it."}
+        self.reject(bad, places, lambda row: self._bad_value(cells[row], values[row]) + advice.get(row, ""))
+        values[bad] = np.nan
+        return values
+
+    def _bad_value(self, cell: str, value: float) -> str:
+        name, arguments = self.predicate.name, counted(self.predicate.arity, "argument")
+        if math.isnan(value):
+            return f"`{shortened(cell)}` is not a number. `{name}` has {arguments}, and then a value from 0 to 1."
+        return f"A value of `{name}` must be from 0 to 1, but this one is {shortened(cell)}."
+
+    def _typed(self, texts: list[str], column: ArgumentType, codes: Ints, values: Floats, places: Ints) -> list[str]:
+        """A column's constants in their canonical spelling. Rows with no such constant get the value NaN."""
+        if column in ("UniqueStringID", "String"):
+            return texts
+        spellings = [canonical(text, column) for text in texts]
+        if None in spellings:
+            invalid = np.array([spelling is None for spelling in spellings])
+            bad = np.flatnonzero(invalid[codes] & ~np.isnan(values))
+            kind = "a number" if column == "Double" else "a whole number"
+            expected = f"is not {kind}, but that argument of `{self.predicate.name}` has the type {column}."
+            self.reject(bad, places, lambda row: f"`{shortened(texts[codes[row]])}` {expected}")
+            values[bad] = np.nan
+        return [spelling or "" for spelling in spellings]
+
+
+def number_in(cell: str) -> float:
+    """The number in a cell, with a decimal point or comma; NaN if there is none."""
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return math.nan
+
+
+def expected_columns(predicate: Predicate, found: int) -> str:
+    return (
+        f"Expected {counted(predicate.arity, 'column')} for `{predicate.name}`, "
+        f"or {predicate.arity + 1} with a value, but found {found}."
+    )
+
+
+def _floats(numbers: Iterable[float], length: int) -> Floats:
+    return np.fromiter(numbers, np.float64, length)

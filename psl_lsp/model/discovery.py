@@ -1,0 +1,112 @@
+"""Which config goes with a rule file, and which rule file with a config that names none."""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from psl_lsp.diagnostics import ModelError
+from psl_lsp.files import Reader, read_source, stamp_of
+from psl_lsp.model.config import Split
+from psl_lsp.model.reading import CONFIG_SUFFIXES, SHORT_FILE, is_psl_config, read_config, starts_like_config
+from psl_lsp.settings import load_settings
+from psl_lsp.source import Source
+
+
+def configs_for(rule_file: Path, split: Split, read: Reader) -> tuple[Path | None, list[Path]]:
+    """The config of a rule file; or none, and the candidates between which nothing decides."""
+    saved = load_settings(rule_file, read).configs.get(rule_file)
+    if saved and stamp_of(saved):
+        return saved, []
+    free: list[Path] = []
+    for folder in _folders_above(rule_file):
+        named = {
+            path: rules for path in _files_in(folder, CONFIG_SUFFIXES) if (rules := _rules_of(path, read)) is not None
+        }
+        if naming := [path for path, rules in named.items() if rule_file in rules]:
+            return _decided(naming)
+        free += [path for path, rules in named.items() if not rules]
+    data_files = [path for path in free if path.suffix.lower() == ".data"]
+    if same_stem := [path for path in data_files if path.stem == rule_file.stem]:
+        return same_stem[0], []
+    if variants := [path for path in data_files if path.stem.startswith(f"{rule_file.stem}-")]:
+        nearest = [path for path in variants if path.parent == variants[0].parent]
+        return _decided(_for_split(nearest, rule_file.stem, split))
+    if beside := [path for path in free if path.parent == rule_file.parent]:
+        return _decided(beside)
+    return None, free
+
+
+def rule_files_for(config: Path, read: Reader) -> tuple[Path | None, list[Path]]:
+    """The rule file of a config that names no rules; or none, and the candidates between which nothing decides."""
+    choices = load_settings(config, read).configs
+    if saved := [rule_file for rule_file, chosen in choices.items() if chosen == config and stamp_of(rule_file)]:
+        return _decided(saved)
+    found = [[path for path in _files_in(folder, (".psl",)) if stamp_of(path)] for folder in _folders_above(config)]
+    for rule_files in found:
+        if stems := [path for path in rule_files if f"{config.stem}-".startswith(f"{path.stem}-")]:
+            return max(stems, key=lambda path: len(path.stem)), []
+    return _decided(found[0])
+
+
+def _decided(paths: list[Path]) -> tuple[Path | None, list[Path]]:
+    return (paths[0], []) if len(paths) == 1 else (None, paths)
+
+
+def _for_split(variants: list[Path], stem: str, split: Split) -> list[Path]:
+    wanted, unwanted = ("learn", "eval") if split == "learn" else ("eval", "learn")
+    words = {path: re.findall("[a-z]+", path.stem.removeprefix(stem).lower()) for path in variants}
+    return (
+        [path for path in variants if path.stem == f"{stem}-{wanted}"]
+        or [path for path in variants if wanted in words[path]]
+        or [path for path in variants if unwanted not in words[path]]
+        or variants
+    )
+
+
+def _folders_above(path: Path) -> Iterator[Path]:
+    """The search ends at the root of a repository."""
+    for folder in path.parents:
+        yield folder
+        if os.access(folder / ".git", os.F_OK):
+            return
+
+
+def _files_in(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
+    try:
+        names = os.listdir(folder)  # noqa: PTH208 (A `Path` for each file of a data folder costs too much.)
+    except OSError:
+        return []
+    return [folder / name for name in sorted(name for name in names if name.lower().endswith(suffixes))]
+
+
+def _rules_of(path: Path, read: Reader) -> frozenset[Path] | None:
+    """The files from which a config takes rules: itself, if it has any inline. None if it is no config."""
+    stamp = stamp_of(path)
+    try:
+        return _rules_named_in(read(path)) if stamp and _is_config_on_disk(path, stamp) else None
+    except (OSError, ModelError):
+        return None
+
+
+@lru_cache(maxsize=20_000)
+def _is_config_on_disk(path: Path, stamp: tuple[int, ...]) -> bool:
+    with path.open(encoding="utf-8", errors="replace") as stream:
+        head = stream.read(SHORT_FILE + 1)
+    return (len(head) <= SHORT_FILE or starts_like_config(head)) and is_psl_config(read_source(path))
+
+
+_named: dict[Path, tuple[int, frozenset[Path]]] = {}
+
+
+def _rules_named_in(source: Source) -> frozenset[Path]:
+    """Keeps a hash and not the text, since one folder can hold hundreds of configs."""
+    known = _named.get(source.path)
+    if known is None or known[0] != hash(source):
+        if len(_named) > 20_000:
+            _named.clear()
+        rules = read_config(source).rules
+        paths = frozenset(rule.content if isinstance(rule.content, Path) else source.path for rule in rules)
+        known = _named[source.path] = hash(source), paths
+    return known[1]

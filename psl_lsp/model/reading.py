@@ -1,0 +1,86 @@
+"""Reading a config of any format, and telling PSL's configs from other files of those formats."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+
+from psl_lsp.diagnostics import errors_in
+from psl_lsp.model.config import Config
+from psl_lsp.model.data_config import DATA_FILE_KEYS, read_data_config
+from psl_lsp.model.markup.json_tree import parse_json
+from psl_lsp.model.markup.nodes import Mapping, Tree, is_null
+from psl_lsp.model.runtime_config import PREDICATE_KEYS, RUNTIME_KEYS, read_runtime_config
+from psl_lsp.source import Source, Span
+from psl_lsp.syntax.document import Excerpt, Fragment
+from psl_lsp.syntax.tokens import COMMENT, NAME
+
+CONFIG_SUFFIXES = (".json", ".yaml", ".yml", ".data")
+# A longer file is parsed only if it starts like a config.
+SHORT_FILE = 50_000
+
+_KEYS = {*RUNTIME_KEYS, *DATA_FILE_KEYS}
+_OPENING = re.compile(rf"""(?:[\s\ufeff{{]++|{COMMENT}|---|%YAML.*)*+["']?(?:{"|".join(_KEYS)})["']?\s*:""")
+_PREDICATES_KEY = re.compile(r"""predicates["']?\s*:""")
+_SIGNATURE = re.compile(rf"{NAME}/[0-9]+")
+
+
+@lru_cache(maxsize=8)
+def read_config(source: Source) -> Config:
+    """Never raises. The format goes by the file's suffix."""
+    parsed = parse_tree(source)
+    tree = replace(parsed, diagnostics=list(parsed.diagnostics))
+    suffix = source.path.suffix.lower()
+    config = read_data_config(tree) if suffix == ".data" else read_runtime_config(tree)
+    start = Span(0, len(source.line(0)))
+    if is_null(tree.root):
+        tree.error(start, "This config is empty. It needs `predicates`.")
+    if suffix == ".yml":
+        tree.differs(start, "LINQS refuses a config whose name ends in `.yml`. Rename it to end in `.yaml`.")
+    if source.byte_order_mark and tree.is_json:
+        tree.differs(start, "LINQS refuses JSON that starts with a byte-order mark. Save the file as plain UTF-8.")
+    # After a syntax error, other findings would mostly be about what the parser had to guess.
+    diagnostics = sorted(errors_in(parsed.diagnostics) or tree.diagnostics, key=lambda found: found.location)
+    whole_file = Excerpt(source, source.text, 0)
+    return replace(
+        config,
+        comments=[Fragment(whole_file, span) for span in tree.comments],
+        diagnostics=diagnostics,
+        complete=not any(found.code == "bad-config" for found in errors_in(diagnostics)),
+    )
+
+
+def is_psl_config(source: Source) -> bool:
+    """Whether a file has `predicates` in PSL's sense. One with errors counts if that much can be made out."""
+    if source.path.suffix.lower() not in CONFIG_SUFFIXES:
+        return False
+    if (len(source.text) > SHORT_FILE and not starts_like_config(source.text)) or not _PREDICATES_KEY.search(
+        source.text
+    ):
+        return False
+    root = parse_tree(source).root
+    if not isinstance(root, Mapping) or (predicates := root.get("predicates")) is None:
+        return False
+    if not isinstance(predicates, Mapping) and not is_null(predicates):
+        return False
+    declarations = predicates.entries if isinstance(predicates, Mapping) else []
+    if any(_SIGNATURE.fullmatch(key.text) for key, _ in declarations):
+        return True
+    if not all(key.text in _KEYS for key, _ in root.entries):
+        return False
+    properties = {key.text for _, value in declarations if isinstance(value, Mapping) for key, _ in value.entries}
+    is_data_file = source.path.suffix.lower() == ".data"
+    return is_data_file or not declarations or not properties.isdisjoint(set(PREDICATE_KEYS) - {"name", "type"})
+
+
+def starts_like_config(text: str) -> bool:
+    return _OPENING.match(text) is not None
+
+
+@lru_cache(maxsize=2)
+def parse_tree(source: Source) -> Tree:
+    if source.path.suffix.lower() == ".json":
+        return parse_json(source)
+    # Importing PyYAML takes a noticeable part of a short run.
+    from psl_lsp.model.markup.yaml_tree import parse_yaml
+
+    return parse_yaml(source)
