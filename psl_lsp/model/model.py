@@ -8,6 +8,7 @@ from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.model.config import Config, Predicate, Split
 from psl_lsp.syntax.docs import Docs, read_docs
 from psl_lsp.syntax.document import Document, Statement
+from psl_lsp.syntax.tree import Atom
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,16 @@ class Model:
     @property
     def predicates(self) -> dict[str, Predicate]:
         return self.config.predicates if self.config else {}
+
+    @cached_property
+    def first_uses(self) -> dict[str, tuple[Statement, Atom]]:
+        """The first atom of each predicate that a rule of any split uses."""
+        uses: dict[str, tuple[Statement, Atom]] = {}
+        for statement in (statement for document in self.documents for statement in document.statements):
+            for atom in statement.rule.all(Atom):
+                if atom.key not in uses:
+                    uses[atom.key] = (statement, atom)
+        return uses
 
     @cached_property
     def docs(self) -> Docs:

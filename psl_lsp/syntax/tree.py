@@ -4,10 +4,10 @@ It keeps what was written, parentheses included, and admits a few mistakes that 
 could, such as `|` in a body. Spans are relative to the statement's text, so a tree stays valid when its rule moves.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from psl_lsp.source import Span
 
@@ -161,8 +161,15 @@ class _Rule:
         """Every node in the order of the text, parents first."""
         return tuple(node for root in sorted(self.roots, key=lambda root: root.span) for node in walk(root))
 
-    def all(self, kind: type[N]) -> list[N]:
-        return [node for node in self.nodes if isinstance(node, kind)]
+    def all(self, kind: type[N]) -> Sequence[N]:
+        return self._by_kind.get(kind, ())
+
+    @cached_property
+    def _by_kind(self) -> dict[type, list[Any]]:
+        nodes: dict[type, list[Any]] = {}
+        for node in self.nodes:
+            nodes.setdefault(type(node), []).append(node)
+        return nodes
 
 
 @dataclass(frozen=True, eq=False)

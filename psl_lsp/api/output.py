@@ -1,0 +1,44 @@
+"""Beliefs as text, in the files that LINQS writes."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+
+from psl_lsp.diagnostics import UsageError
+from psl_lsp.engine.inference import Inference
+from psl_lsp.files import replacing
+from psl_lsp.model.facts import Table
+from psl_lsp.model.loading import dependencies
+
+
+def target_rows(inference: Inference, table: Table) -> Iterator[tuple[tuple[str, ...], float]]:
+    """The arguments and the belief of each target of a predicate."""
+    rows = np.flatnonzero(table.is_target)
+    constants = inference.facts.constants
+    columns = [map(constants.__getitem__, codes) for codes in table.arguments[rows].T.tolist()]
+    return zip(zip(*columns, strict=True), inference.values[table.first_atom + rows].tolist(), strict=True)
+
+
+def write_beliefs(inference: Inference, folder: Path) -> list[Path]:
+    """Writes `PREDICATE.txt` for each predicate with targets. No file is replaced before all are written."""
+    files = {folder / f"{key}.txt": table for key, table in inference.facts.tables.items() if table.is_target.any()}
+    inputs = [path for path in dependencies(inference.model) if path.exists()]
+    for path in files:
+        if path.exists() and any(map(path.samefile, inputs)):
+            raise UsageError(f"The output would replace `{path}`, which the model reads. Choose another folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as drafts:
+        for path, table in files.items():
+            stream = drafts.enter_context(replacing(path))
+            for arguments, belief in target_rows(inference, table):
+                stream.write("\t".join(arguments) + f"\t{belief_text(belief)}\n")
+            stream.flush()
+    return list(files)
+
+
+def belief_text(belief: float) -> str:
+    """Enough digits that a sum of many beliefs still meets its constraint."""
+    digits = f"{belief + 0.0:.9f}".rstrip("0")
+    return digits + "0" * digits.endswith(".")

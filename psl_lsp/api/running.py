@@ -1,0 +1,123 @@
+"""One run of inference, from a loaded model to its solution."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TypedDict
+
+from psl_lsp.diagnostics import Diagnostic, ModelError, errors_in, listed
+from psl_lsp.engine.grounding import Grounding
+from psl_lsp.engine.inference import Inference
+from psl_lsp.engine.problem import Solution, Status
+from psl_lsp.engine.solver import solve
+from psl_lsp.lint.check import checks_of
+from psl_lsp.lint.data import constraint_conflict
+from psl_lsp.lint.data_stage import Grounded, check_data, ground_sound_rules
+from psl_lsp.lint.text_stage import SoundRules, check_text
+from psl_lsp.model.data import load_facts
+from psl_lsp.model.facts import Facts
+from psl_lsp.model.model import Model
+from psl_lsp.progress import Progress, silent
+from psl_lsp.source import Location
+
+# A check can pass without the data or the feature, but a run would give another result.
+_ERRORS_IN_A_RUN = {"missing-file", "unsupported-feature"}
+
+
+class Summary(TypedDict):
+    """What `infer --json` prints. An infeasible model has no objective, bound or violation."""
+
+    status: Status
+    objective: float | None
+    lower_bound: float | None
+    max_violation: float | None
+    targets: int
+    ground_rules: int
+    seconds: float
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """`diagnostics` are the warnings and hints that came up on the way, before any suppression."""
+
+    inference: Inference
+    summary: Summary
+    diagnostics: list[Diagnostic]
+
+
+class InfeasibleError(ModelError):
+    """The hard constraints cannot all hold. Each diagnostic is a minimal set of them that cannot."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic], summary: Summary) -> None:
+        super().__init__(diagnostics)
+        self.summary = summary
+
+
+def run(
+    model: Model,
+    *,
+    facts: Facts | None = None,
+    previous: Inference | None = None,
+    time_limit: float | None = None,
+    progress: Progress = silent,
+) -> Run:
+    """`facts` stand in for the model's data, and `previous` saves work. Raises `ModelError` with all errors at once."""
+    started = time.perf_counter()
+    sound, diagnostics = _checked_text(model)
+    facts = facts or load_facts(model, progress)
+    grounded = ground_sound_rules(sound, facts, previous=previous.grounding if previous else None, progress=progress)
+    # The solver finds out whether there is a conflict, and that only rarely needs explaining.
+    blocking = [check for check in checks_of("data") if check.severity == "error"]
+    blocking.remove(constraint_conflict.CHECK)
+    diagnostics += [*facts.diagnostics, *check_data(grounded, blocking)]
+    if errors := errors_in(diagnostics):
+        raise ModelError(errors)
+    grounding = grounded.grounding
+    start = previous.solution if previous and _extends(grounding, previous.grounding) else None
+    solution = solve(grounding.problem, start=start, time_limit=time_limit, progress=progress)
+    summary = _summary(grounded, solution, time.perf_counter() - started)
+    if solution.status == "infeasible":
+        raise InfeasibleError(constraint_conflict.among_targets(grounded), summary)
+    diagnostics += constraint_conflict.among_observations(grounded)
+    return Run(Inference(model, grounding, solution), summary, diagnostics)
+
+
+def _checked_text(model: Model) -> tuple[SoundRules, list[Diagnostic]]:
+    sound, found = check_text(model)
+    diagnostics = [
+        replace(diagnostic, severity="error")
+        if diagnostic.code in _ERRORS_IN_A_RUN and diagnostic.severity == "warning"
+        else diagnostic
+        for diagnostic in found
+    ]
+    if model.config is None:
+        raise ModelError([_no_config(model), *errors_in(diagnostics)])
+    return sound, diagnostics
+
+
+def _no_config(model: Model) -> Diagnostic:
+    if model.candidates:
+        names = listed([f"`{candidate.name}`" for candidate in model.candidates], "or")
+        message = f"The data of these rules could be in {names}. Choose one, with `--data` on the command line."
+    else:
+        message = "These rules have no data. Put a `.data` file, or a JSON or YAML config that names them, beside them."
+    return Diagnostic("missing-file", "error", message, Location(model.path))
+
+
+def _extends(grounding: Grounding, earlier: Grounding) -> bool:
+    """Whether the earlier rows are the first of these, apart from their weights."""
+    blocks = [rule.block for rule in grounding.rules[: len(earlier.rules)]]
+    return grounding.facts is earlier.facts and blocks == [rule.block for rule in earlier.rules]
+
+
+def _summary(grounded: Grounded, solution: Solution, seconds: float) -> Summary:
+    feasible = solution.status != "infeasible"
+    return Summary(
+        status=solution.status,
+        objective=solution.objective if feasible else None,
+        lower_bound=solution.lower_bound if feasible else None,
+        max_violation=solution.max_violation if feasible else None,
+        targets=grounded.grounding.problem.atom_count,
+        ground_rules=sum(rule.block.count for rule in grounded.grounding.rules),
+        seconds=round(seconds, 3),
+    )

@@ -1,0 +1,41 @@
+"""The `psl-lsp` command. Each subcommand is a module that defines `command`, and loads only when it is called."""
+
+from importlib import import_module
+
+import click
+
+from psl_lsp.diagnostics import ModelError, UsageError
+
+_SUBCOMMANDS = ("check", "format", "infer", "explain", "server")
+
+
+class _Subcommands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_SUBCOMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"psl_lsp.cli.{cmd_name}").command if cmd_name in _SUBCOMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> object:
+        """Exit status 1 means that the model is at fault, and 2 the call."""
+        from psl_lsp.cli.terminal import fail, show_diagnostics
+
+        try:
+            return super().invoke(ctx)
+        except ModelError as error:
+            show_diagnostics(error.diagnostics)
+            ctx.exit(1)
+        except UsageError as error:
+            fail(str(error), status=2)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            fail(f"{error.strerror}: {error.filename}" if error.filename else str(error), status=2)
+        except MemoryError:
+            fail("There is not enough memory for this model.", status=1)
+
+
+@click.group(cls=_Subcommands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="psl-lsp", message="%(package)s %(version)s")
+def main() -> None:
+    """Check, run and explain Probabilistic Soft Logic models."""

@@ -1,0 +1,75 @@
+"""`psl-lsp infer`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+import psl_lsp
+from psl_lsp.cli.options import data_option, json_option, model_argument
+from psl_lsp.cli.terminal import progress_bar, show_diagnostics
+from psl_lsp.diagnostics import Diagnostic, counted
+
+if TYPE_CHECKING:
+    from psl_lsp.api.running import Run
+
+
+@click.command("infer")
+@model_argument
+@data_option
+@click.option(
+    "--output", "-o", type=click.Path(file_okay=False, path_type=Path), help="Write PREDICATE.txt files to this folder."
+)
+@json_option
+@click.option("--time-limit", type=click.FloatRange(0), metavar="SECONDS", help="Stop the solver after this long.")
+def command(model: Path, data: Path | None, output: Path | None, as_json: bool, time_limit: float | None) -> None:
+    """Infer the beliefs of a model's targets, and prove them optimal.
+
+    MODEL is a rule file, a JSON or YAML config, or a .data file. Without --output or --json, the beliefs are printed.
+    """
+    try:
+        with progress_bar() as progress:
+            result = psl_lsp.infer(model, data=data, time_limit=time_limit, progress=progress)
+    except psl_lsp.InfeasibleError as error:
+        if as_json:
+            click.echo(json.dumps(error.summary))
+        raise
+    if notable := list(filter(_is_notable, result.diagnostics)):
+        show_diagnostics(notable)
+    if output:
+        result.write(output)
+    if as_json:
+        click.echo(json.dumps(result.summary))
+    else:
+        if not output:
+            _print_beliefs(result.run)
+        click.echo(_verdict(result.run), err=True)
+    sys.exit(0 if result.status == "optimal" else 1)
+
+
+def _is_notable(diagnostic: Diagnostic) -> bool:
+    return diagnostic.severity == "warning" or diagnostic.code == "unlearned-weights"
+
+
+def _print_beliefs(run: "Run") -> None:
+    from psl_lsp.api.output import belief_text, target_rows
+    from psl_lsp.model.facts import atom_text
+
+    for table in run.inference.facts.tables.values():
+        lines = (
+            f"{atom_text(table.predicate.name, arguments)} = {belief_text(round(belief, 6))}\n"
+            for arguments, belief in target_rows(run.inference, table)
+        )
+        click.echo("".join(lines), nl=False)
+
+
+def _verdict(run: "Run") -> str:
+    summary, solution = run.summary, run.inference.solution
+    status = click.style(summary["status"], fg="green" if summary["status"] == "optimal" else "yellow", bold=True)
+    return (
+        f"{status}: objective {solution.objective:.7g}, and none below {solution.lower_bound:.7g} is possible "
+        f"({counted(summary['targets'], 'target')}, {counted(summary['ground_rules'], 'ground rule')}, "
+        f"{summary['seconds']:.2f} s)"
+    )

@@ -1,0 +1,1 @@
+"""Checks that read the data and ground the rules."""
