@@ -1,0 +1,1 @@
+"""Why an atom has its value. `explainer.Explainer` answers with the plain data of `views`, which imports no engine."""
