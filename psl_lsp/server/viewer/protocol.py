@@ -1,405 +1,252 @@
-"""What the panel may ask, and what it gets. docs/protocol.md describes the same, and a test keeps the two in step.
+"""What the panel may ask, and what it gets. docs/protocol.md lists the same requests, and a test keeps it so.
 
-An atom is named by its text, `Knows("ann", "bob")`, which stays the same from run to run. A rule is named by its
-position among the model's rules, from 0, which holds for one revision. All text is plain, never markup.
+Results are dataclasses, from here and from `psl_lsp.explain.views`. In JSON their fields are in camelCase, and each
+`AtomView` has one more, `decision`: the kind of the decision that governs the atom, or null.
+
+An atom is named by its text, `Knows("ann", "bob")`, which stays the same from run to run. The numbers of rules and of
+ground rules hold for one revision. All text is plain, never markup.
 """
 
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
+
+from psl_lsp.explain import views
+from psl_lsp.explain.views import Direction, Page, Place
+from psl_lsp.model.decisions import Kind
 
 PREFIX = "psl/viewer/"
 
-Direction = Literal["up", "down"]
-DecisionKind = Literal["fix", "prefer", "reject", "add", "release", "remove"]
 RunName = str
 """`current`, `previous` (the run before it), `trial` (the last what-if), or `saved:` and a name."""
 
 
-class Position(TypedDict):
-    line: int
-    character: int
+class Params(TypedDict):
+    """`model` is the URI of any file of the model."""
+
+    model: str
 
 
-class Range(TypedDict):
-    start: Position
-    end: Position
-
-
-class Place(TypedDict):
-    """An LSP location."""
-
-    uri: str
-    range: Range
-
-
-class Part(TypedDict):
-    """A piece of text. With `atom` it is a link."""
-
-    text: str
-    atom: NotRequired[str]
-
-
-class Problem(TypedDict):
-    """An error of the model. For a minimal conflict, `related` has its constraints and observations."""
-
-    message: str
-    place: Place | None
-    related: list["Problem"]
-
-
-class Failure(TypedDict):
-    kind: Literal["no-run", "usage", "conflict", "model"]
-    message: str
-    problems: list[Problem]
-
-
-class Reply(TypedDict):
-    """Every answer has a result or a failure. `revision` grows whenever what the panel shows may have changed."""
-
-    revision: int
-    result: NotRequired[Any]
-    failure: NotRequired[Failure]
-
-
-class Nothing(TypedDict):
-    pass
-
-
-class Paged(TypedDict, total=False):
+class Paged(Params, total=False):
     offset: int
     limit: int
 
 
-class AboutAtom(TypedDict):
+class AtomParams(Params):
     atom: str
 
 
-class PredicateRow(TypedDict):
-    name: str
-    parameters: list[str]
-    targets: int
-    observations: int
-    hasTruth: bool
-    hidden: bool
+class AtomsParams(Paged, total=False):
+    """The fields of `AtomQuery`."""
+
+    search: str
+    predicate: str
+    arguments: list[str]
+    kind: Literal["all", "targets", "observations", "undecided"]
+    sort: Literal["name", "belief", "error"]
+    descending: bool
 
 
-class RunSummary(TypedDict):
-    status: str
-    objective: float
-    targets: int
-    groundRules: int
-    seconds: float
-    decisions: int
+class ReasonsParams(Paged):
+    atom: str
+    rule: int
+    direction: Direction
 
 
-class Trial(TypedDict, total=False):
-    """`values` is by atom. `weights` is by rule number, written as text as JSON requires. `off` are rule numbers."""
+class GraphParams(Params):
+    """To expand a graph, ask again with more atoms. `limit` caps the ground rules of each."""
+
+    atoms: list[str]
+    limit: NotRequired[int]
+
+
+class GroundRulesParams(Paged):
+    rule: int
+
+
+class CursorParams(Params):
+    """A place in a rule file, config or data file, counted from 0."""
+
+    uri: str
+    line: int
+    character: NotRequired[int]
+
+
+class DecideParams(Params):
+    """In `atom`, `*` stands for any constant.
+
+    Without a value, `fix` holds the present beliefs, `prefer` means 1, and `add` makes a target. `release` lifts
+    fixes, preferences and rejections, and `remove` takes back an addition.
+    """
+
+    kind: Kind
+    atom: str
+    value: NotRequired[float | None]
+
+
+class WhatIfParams(Params, total=False):
+    """`values` is by atom, and `weights` by rule number. The rules that are `off` stay listed, with the weight 0.
+
+    A trial always starts from the current run, whose rule numbers it keeps.
+    """
 
     values: dict[str, float]
     weights: dict[str, float]
     off: list[int]
 
 
-class Overview(TypedDict):
-    """`shown` is the run that all other requests describe, and None before the first."""
-
-    shown: RunName | None
-    summary: RunSummary | None
-    trial: Trial | None
-    predicates: list[PredicateRow]
-    canUndo: bool
-    canRedo: bool
-
-
-class AtomsQuery(Paged, total=False):
-    """`arguments` has a text to look for in each position of `predicate`. An empty one matches all."""
-
-    search: str
-    predicate: str
-    arguments: list[str]
-    kind: Literal["targets", "observations", "all"]
-    sort: Literal["name", "belief", "error", "change"]
-    descending: bool
-
-
-class AtomRow(TypedDict):
-    """`previous` is the value in the run before, if the atom has moved. `undecided` is None until it is known."""
-
-    atom: str
-    label: str
-    value: float
-    observed: bool
-    truth: float | None
-    previous: float | None
-    undecided: bool | None
-    decision: DecisionKind | None
-
-
-class AtomsPage(TypedDict):
-    total: int
-    atoms: list[AtomRow]
-
-
-class Reason(TypedDict):
-    """One ground rule, in `words` and `raw`."""
-
-    words: list[Part]
-    raw: list[Part]
-    state: Literal["violated", "binding", "slack"]
-    distance: float
-    force: float
-
-
-class RuleHead(TypedDict):
-    """A constraint has no `weight`. A rule that stands for the user's decisions has no `place`."""
-
-    rule: int
-    name: str
-    description: str
-    text: str
-    weight: float | None
-    squared: bool
-    place: Place | None
-
-
-class ReasonGroup(RuleHead):
-    """The groundings of one rule that push an atom one way. `reasons` are the strongest of `total`."""
-
-    direction: Direction
-    force: float
-    total: int
-    active: int
-    reasons: list[Reason]
-
-
-class Explanation(AtomRow):
-    """`up` answers "Why is the value not lower?", and `down` "Why is the value not higher?".
-
-    `boundForce` is what the limit 0 (upward, positive) or 1 (downward, negative) adds to balance them.
-    """
-
-    sentence: str
-    place: Place | None
-    up: list[ReasonGroup]
-    down: list[ReasonGroup]
-    boundForce: float
-
-
-class ReasonsQuery(Paged):
-    atom: str
-    rule: int
-    direction: Direction
-
-
-class ReasonsPage(TypedDict):
-    total: int
-    reasons: list[Reason]
-
-
-class AtomRange(TypedDict):
-    low: float
-    high: float
-    undecided: bool
-
-
-class Link(TypedDict):
-    """One step of a chain: the strongest rule behind an atom, and the other atoms in it."""
-
-    atom: AtomRow
-    rule: RuleHead
-    direction: Direction
-    reason: Reason
-    sources: list[AtomRow]
-
-
-class Chain(TypedDict):
-    links: list[Link]
-
-
-class GraphQuery(TypedDict):
-    """The ground rules of all these atoms, and the atoms in those. `limit` caps the ground rules of each."""
-
-    atoms: list[str]
-    limit: NotRequired[int]
-
-
-class RuleNode(TypedDict):
-    """`id` is the same in every graph and run that holds this ground rule."""
-
-    id: str
-    rule: int
-    name: str
-    text: str
-    hard: bool
-    state: Literal["violated", "binding", "slack"]
-    distance: float
-
-
-class GraphEdge(TypedDict):
-    groundRule: str
-    atom: str
-    direction: Direction
-    force: float
-    active: bool
-
-
-class Graph(TypedDict):
-    """`omitted` ground rules were past the limit."""
-
-    atoms: list[AtomRow]
-    groundRules: list[RuleNode]
-    edges: list[GraphEdge]
-    omitted: int
-
-
-class Text(TypedDict):
-    text: str
-
-
-class RuleRow(RuleHead):
-    """`distance` and `cost` are totals. A rule is `off` in a what-if, or as a duplicate."""
-
-    off: bool
-    groundings: int
-    active: int
-    violated: int
-    distance: float
-    meanDistance: float
-    cost: float
-
-
-class Rules(TypedDict):
-    rules: list[RuleRow]
-
-
-class GroundRulesQuery(Paged):
-    """The most violated come first."""
-
-    rule: int
-
-
-class Cursor(TypedDict):
-    """A line, from 0, of a rule file, config or data file."""
-
-    uri: str
-    line: int
-
-
-class Subject(TypedDict):
-    rule: int | None
-    atom: str | None
-
-
-class DecideParams(TypedDict):
-    """In `atom`, `*` stands for any constant. Without a value, `fix` holds the present beliefs, `prefer` means 1, and
-    `add` makes a target. `release` lifts fixes, preferences and rejections, and `remove` takes back an addition.
-    """
-
-    kind: DecisionKind
-    atom: str
-    value: NotRequired[float | None]
-
-
-class DecisionRow(TypedDict):
-    """`atoms` is how many it governs in the current run: 0 if they no longer exist, and None with no run."""
-
-    kind: DecisionKind
-    atom: str
-    value: float | None
-    atoms: int | None
-
-
-class Decisions(TypedDict):
-    total: int
-    decisions: list[DecisionRow]
-
-
-class CompareQuery(Paged, total=False):
-    """By default the shown run is compared with the one that it came from."""
+class CompareParams(Paged, total=False):
+    """By default the shown run is compared with `current`, and that with `previous`."""
 
     before: RunName
     after: RunName
 
 
-class Move(TypedDict):
-    """An atom that one run lacks has no value there."""
+class ShowParams(Params):
+    run: RunName
+
+
+class NameParams(Params):
+    name: str
+
+
+class ExportParams(Params):
+    """`folder` is a URI."""
+
+    folder: str
+
+
+@dataclass(frozen=True)
+class Problem:
+    """An error of the model. For a minimal conflict, `related` has its constraints and observations."""
+
+    message: str
+    place: Place | None
+    related: tuple["Problem", ...]
+
+
+@dataclass(frozen=True)
+class Failure:
+    kind: Literal["no-run", "usage", "conflict", "model"]
+    message: str
+    problems: tuple[Problem, ...] = ()
+
+
+class Reply(TypedDict):
+    """Has a result or a `Failure`. `revision` grows whenever the shown run changes: drop replies with a lower one."""
+
+    revision: int
+    result: NotRequired[Any]
+    failure: NotRequired[Any]
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    """`decisions` is how many of the user's decisions shaped the run."""
+
+    status: str
+    objective: float | None
+    targets: int
+    ground_rules: int
+    seconds: float
+    decisions: int
+
+
+@dataclass(frozen=True)
+class Trial:
+    values: dict[str, float]
+    weights: dict[str, float]
+    off: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Overview:
+    """`shown` is the run that the other requests describe, and None before the first. `trial` is given while shown."""
+
+    shown: RunName | None
+    summary: RunSummary | None
+    trial: Trial | None
+    predicates: tuple[views.PredicateSummary, ...]
+    has_previous: bool
+    can_undo: bool
+    can_redo: bool
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What the cursor is on."""
+
+    rule: int | None
+    atom: str | None
+
+
+@dataclass(frozen=True)
+class DecisionView:
+    """`atoms` is how many it governs in the current run: 0 if they no longer exist, and None if that is not known."""
+
+    kind: Kind
+    atom: str
+    value: float | None
+    atoms: int | None
+
+
+@dataclass(frozen=True)
+class Move:
+    """An atom has no value in a run that lacks it."""
 
     atom: str
     before: float | None
     after: float | None
 
 
-class Comparison(TypedDict):
-    """`moves` is a page of the `total` that moved, furthest first. `undecided` more differ, but are not fixed by the
-    rules in one of the runs.
-    """
+@dataclass(frozen=True)
+class Comparison:
+    """The furthest moves come first. `undecided` more atoms differ, but one of the runs leaves them open."""
 
     before: RunSummary
     after: RunSummary
-    total: int
-    moves: list[Move]
+    moves: Page[Move]
     undecided: int
 
 
-class Named(TypedDict):
-    name: str
-
-
-class ShowParams(TypedDict):
-    run: RunName
-
-
-class SavedRun(RunSummary):
-    """`savedAt` is in ISO 8601."""
+@dataclass(frozen=True)
+class SavedRun:
+    """`saved_at` is in ISO 8601."""
 
     name: str
-    savedAt: str
-
-
-class SavedRuns(TypedDict):
-    runs: list[SavedRun]
-
-
-class ExportParams(TypedDict):
-    """The URI of a folder."""
-
-    folder: str
-
-
-class Exported(TypedDict):
-    """The URI of the config that was written."""
-
-    config: str
+    saved_at: str
+    summary: RunSummary
 
 
 class Request(NamedTuple):
-    """A request that `changes` something answers with a new revision, and may take as long as a run."""
+    """A request that `runs` makes a new current run, and takes as long."""
 
     params: type
-    result: type
-    changes: bool = False
+    result: object
+    runs: bool = False
 
 
 REQUESTS = {
-    "overview": Request(Nothing, Overview),
-    "atoms": Request(AtomsQuery, AtomsPage),
-    "explanation": Request(AboutAtom, Explanation),
-    "reasons": Request(ReasonsQuery, ReasonsPage),
-    "range": Request(AboutAtom, AtomRange),
-    "chain": Request(AboutAtom, Chain),
-    "graph": Request(GraphQuery, Graph),
-    "graphml": Request(GraphQuery, Text),
-    "rules": Request(Nothing, Rules),
-    "groundRules": Request(GroundRulesQuery, ReasonsPage),
-    "subject": Request(Cursor, Subject),
-    "decisions": Request(Paged, Decisions),
-    "decide": Request(DecideParams, Overview, changes=True),
-    "undo": Request(Nothing, Overview, changes=True),
-    "redo": Request(Nothing, Overview, changes=True),
-    "whatIf": Request(Trial, Overview, changes=True),
-    "compare": Request(CompareQuery, Comparison),
-    "show": Request(ShowParams, Overview, changes=True),
-    "runs": Request(Nothing, SavedRuns),
-    "saveRun": Request(Named, SavedRuns),
-    "deleteRun": Request(Named, SavedRuns),
-    "export": Request(ExportParams, Exported),
+    "overview": Request(Params, Overview),
+    "atoms": Request(AtomsParams, Page[views.AtomView]),
+    "explanation": Request(AtomParams, views.Explanation),
+    "reasons": Request(ReasonsParams, Page[views.Reason]),
+    "range": Request(AtomParams, views.Range),
+    "chains": Request(AtomParams, tuple[views.Chain, ...]),
+    "graph": Request(GraphParams, views.Graph),
+    "graphml": Request(GraphParams, str),
+    "rules": Request(Params, tuple[views.RuleSummary, ...]),
+    "groundRules": Request(GroundRulesParams, Page[views.GroundRuleView]),
+    "subject": Request(CursorParams, Subject),
+    "decisions": Request(Paged, Page[DecisionView]),
+    "decide": Request(DecideParams, Overview, runs=True),
+    "undo": Request(Params, Overview, runs=True),
+    "redo": Request(Params, Overview, runs=True),
+    "whatIf": Request(WhatIfParams, Overview),
+    "compare": Request(CompareParams, Comparison),
+    "show": Request(ShowParams, Overview),
+    "runs": Request(Params, tuple[SavedRun, ...]),
+    "saveRun": Request(NameParams, tuple[SavedRun, ...]),
+    "deleteRun": Request(NameParams, tuple[SavedRun, ...]),
+    # Answers with the path of the config that was written.
+    "export": Request(ExportParams, str),
 }
