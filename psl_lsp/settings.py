@@ -75,7 +75,9 @@ def save_choice(rule_file: Path, config: Path, root: Path) -> Path:
     table = document["tool"]["psl-lsp"] if _is_pyproject(source.path) else document
     key, value = (Path(os.path.relpath(absolute(path), folder)).as_posix() for path in (rule_file, config))
     if "configs" not in table:
-        table["configs"] = tomlkit.inline_table() if isinstance(table, tomlkit.items.InlineTable) else tomlkit.table()
+        # Under dotted keys or in an inline table, a table with a header of its own would end up elsewhere.
+        has_header = table is document or "[tool.psl-lsp]" in source.text
+        table["configs"] = tomlkit.table() if has_header else tomlkit.inline_table()
     spelling = next((name for name in table["configs"] if absolute(folder / name) == rule_file), key)
     table["configs"][spelling] = value
     try:

@@ -123,6 +123,8 @@ def canonical(text: str, column: ArgumentType) -> str | None:
     """One spelling for each value of a column, so that `010` is `10` among integers. None if it is no such value."""
     if column in ("UniqueStringID", "String"):
         return text
+    if "_" in text:
+        return None
     try:
         return repr(float(text)) if column == "Double" else str(int(text))
     except ValueError:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from psl_lsp.diagnostics import Diagnostic
-from psl_lsp.model.config import Config, Option, Split
+from psl_lsp.model.config import ArgumentType, Config, Option, Split
 from psl_lsp.model.markup.nodes import Node, Scalar, Tree, shortened
 from psl_lsp.model.markup.shapes import as_flag, entries_of, flag_of, respelling, scalar_of
 from psl_lsp.model.model import EngineOptions
@@ -30,18 +30,17 @@ def read_options(tree: Tree, node: Node | None, split: Split) -> Iterator[Option
             yield Option(split, key.text, value.text, tree.locate(key))
 
 
-def is_on(config: Config, name: str, split: Split) -> bool:
-    option = config.option(name, split)
-    return bool(as_flag(option.value)) if option else _FLAG_DEFAULTS[name]
+def default_type(config: Config) -> ArgumentType:
+    return "UniqueIntID" if _is_on(config, "runtime.db.intids", "all") else "UniqueStringID"
 
 
 def engine_options(config: Config, split: Split) -> EngineOptions:
     multiplier = config.option(_MULTIPLIER, split)
     return EngineOptions(
-        relax=is_on(config, "inference.relax", split),
+        relax=_is_on(config, "inference.relax", split),
         relax_multiplier=float(multiplier.value) if multiplier else EngineOptions.relax_multiplier,
-        relax_squared=is_on(config, "inference.relax.squared", split),
-        drop_missing_targets=not is_on(config, "pam.throw", split),
+        relax_squared=_is_on(config, "inference.relax.squared", split),
+        drop_missing_targets=not _is_on(config, "pam.throw", split),
     )
 
 
@@ -53,6 +52,11 @@ def inference_findings(config: Config) -> Iterator[Diagnostic]:
     if learning := _cause_of_learning(config):
         message = "LINQS would learn new weights from this config. Inference here uses the weights as written."
         yield Diagnostic("unlearned-weights", "hint", message, learning)
+
+
+def _is_on(config: Config, name: str, split: Split) -> bool:
+    option = config.option(name, split)
+    return bool(as_flag(option.value)) if option else _FLAG_DEFAULTS[name]
 
 
 def _cause_of_learning(config: Config) -> Location | None:

@@ -9,7 +9,7 @@ from psl_lsp.model.declarations import register, report_external, signature_of
 from psl_lsp.model.markup.excerpts import excerpt_of
 from psl_lsp.model.markup.nodes import Items, Mapping, Node, Row, Scalar, Tree, is_null, shortened
 from psl_lsp.model.markup.shapes import entries_of, fields_of, flag_of, items_of, path_of, scalar_of
-from psl_lsp.model.options import is_on, read_options
+from psl_lsp.model.options import default_type, read_options
 
 _PHASES: tuple[Split, ...] = ("learn", "validation", "infer")
 RUNTIME_KEYS = ("predicates", "rules", "options", *_PHASES)
@@ -34,7 +34,7 @@ def read_runtime_config(tree: Tree) -> Config:
     for split, section in sections.items():
         config.rules.extend(_rules(tree, section.get("rules"), split))
         config.options.extend(read_options(tree, section.get("options"), split))
-    default: ArgumentType = "UniqueIntID" if is_on(config, "runtime.db.intids", "all") else "UniqueStringID"
+    default = default_type(config)
     for key, value in entries_of(tree, top.get("predicates"), "a mapping with keys such as `Knows/2`"):
         if predicate := _predicate(tree, key, value, default):
             register(tree, key, predicate, config.predicates)

@@ -7,6 +7,7 @@ import csv
 import math
 import re
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -21,7 +22,7 @@ BLANKS = "".join(map(chr, range(33)))
 
 _MAX_HEADING_LINES = 20
 _ANY_SEPARATOR = re.compile(r"[;,| ]")
-_NAME_AND_VALUE = re.compile(r'(.*?[^\s;,|])\s*[;,| ]\s*"?([01]?[.,][0-9]+(?:[eE]-[0-9]+)?|[01])"?')
+_NAME_AND_VALUE = re.compile(r'(.*?[^\s;,|]) *?[;,| ] *+"?([01]?[.,][0-9]+(?:[eE]-[0-9]+)?|[01])"?')
 _REMARK = re.compile(r"#|//|%|sep=")
 _VALUE_NAME = re.compile(
     r"(?i)(?<![a-z])(?:[pvw]|val|(?:truth)?value|truth|score|prob(?:ability)?|weight|belief|conf(?:idence)?"
@@ -72,25 +73,24 @@ class Layout:
 
 
 def layout_of(sample: list[str], predicate: Predicate) -> Layout:
-    """`sample` has the first rows that are not blank. Raises `AmbiguityError`."""
+    """`sample` has the first rows that are not blank, each with the blank lines after it. Raises `AmbiguityError`."""
     dialect = _dialect(sample, predicate.arity)
     rows = [_cells(dialect, line) for line in sample]
     widths = Counter(len(row) for row in rows if len(row) in (predicate.arity, predicate.arity + 1))
     width = widths.most_common(1)[0][0] if widths else predicate.arity
     if (header := _header(rows, predicate)) is not None:
-        return Layout(dialect, len(rows[header + 1]), header + 1, doubtful_header=False)
+        return Layout(dialect, len(rows[header]), header + 1, doubtful_header=False)
+    if width == predicate.arity:
+        _check_last_argument(rows, predicate.arity)
     heading = _title_length(sample, rows, width, predicate.arity)
-    return Layout(dialect, width, heading, width == predicate.arity and _resembles_header(rows[heading:], predicate))
+    is_title = _stands_apart(sample, rows, heading) and " " in sample[heading].strip()
+    doubtful = width == predicate.arity and (is_title or _resembles_header(rows[heading:], predicate))
+    return Layout(dialect, width, heading, doubtful)
 
 
 def other_separator(line: str, arity: int) -> str | None:
     """The name of a separator other than the tab with which a line would be a row."""
-    spaced = line.strip(BLANKS)
-    for separator in list(SEPARATORS)[1:]:
-        cells = _cells(Dialect(separator), spaced.replace("\t", separator))
-        if separator in spaced and len(cells) > 1 and _is_row(cells, arity):
-            return SEPARATORS[separator]
-    return None
+    return next((name for name, cells in _other_readings(line) if len(cells) > 1 and _is_row(cells, arity)), None)
 
 
 def _dialect(sample: list[str], arity: int) -> Dialect:
@@ -99,7 +99,6 @@ def _dialect(sample: list[str], arity: int) -> Dialect:
     if 2 * len(with_tabs) >= len(sample) or any(_is_row(cells, arity) for cells in with_tabs[:_MAX_HEADING_LINES]):
         return Dialect(quoted=_is_quoted(with_tabs))
     if arity == 1:
-        _check_single_column(sample)
         return Dialect(quoted=_is_quoted(tabbed))
     readings = {separator: [_cells(Dialect(separator), line) for line in sample] for separator in list(SEPARATORS)[1:]}
     fits = {separator: _fit(rows, arity) for separator, rows in readings.items()}
@@ -120,23 +119,22 @@ def _fit(rows: list[list[str]], arity: int) -> tuple[int, int]:
     return len(fitting), sum(not _ANY_SEPARATOR.search("".join(row[:arity])) for row in fitting)
 
 
-def _check_single_column(sample: list[str]) -> None:
-    """With one argument any line is a constant, so `a 0.5` has two readings."""
-    lines = [line.strip(BLANKS + ",;") for line in sample]
-    found = [
-        (row, match)
-        for row, line in enumerate(lines)
-        if len(line) < 1000 and (match := _NAME_AND_VALUE.fullmatch(line))
-    ]
-    found = [(row, match) for row, match in found if 0 <= number_in(match[2]) <= 1]
-    fractions = sum(len(match[2]) > 1 for _, match in found)
-    filled = sum(map(bool, lines))
-    if found and (len(found) >= max(filled - 1, min(filled, 2)) or 2 * fractions >= filled):
-        row, match = found[0]
+def _check_last_argument(rows: list[list[str]], arity: int) -> None:
+    """Any text can be a constant, so in a file without values a last argument like `a 0.5` has two readings."""
+    last = {index: row[-1].rstrip(",;") for index, row in enumerate(rows) if len(row) == arity and row[-1].strip(",;")}
+    matches = {index: _NAME_AND_VALUE.fullmatch(cell[-200:]) for index, cell in last.items()}
+    found = {index: match for index, match in matches.items() if match and 0 <= number_in(match[2]) <= 1}
+    fractions = sum(len(match[2]) > 1 for match in found.values())
+    # `Level 0` and `Level 1` would be one atom twice, so they are constants.
+    distinct = len({match[1] for match in found.values()}) == len(found)
+    nearly_all = len(found) >= max(len(last) - 1, min(len(last), 2))
+    if found and (2 * fractions >= len(last) or (arity == 1 and distinct and nearly_all)):
+        index, match = next(iter(found.items()))
+        whole, name = shortened(match[0]), shortened(match[1])
         raise AmbiguityError(
-            row,
-            f"`{shortened(match[0])}` has no tab, so it could be one constant or `{shortened(match[1])}` with the "
-            f"value {match[2]}. Put a tab before each value, or add a tab and `1` to each constant.",
+            index,
+            f"`{whole}` has no tab, so it could be one constant or `{name}` with the value {match[2]}. "
+            "Put a tab before each value, or add a tab and `1` to each row.",
         )
 
 
@@ -152,18 +150,24 @@ def _has_quotes(cell: str) -> bool:
 
 
 def _header(rows: list[list[str]], predicate: Predicate) -> int | None:
-    """The row that names the columns: one that has words where the rows below it must have numbers."""
+    """The row that names the columns: one that has words where a row must have numbers."""
     arity = predicate.arity
-    for index, row in enumerate(rows[: min(_MAX_HEADING_LINES, len(rows) - 1)]):
-        if _is_valid(row, predicate) and (len(row) == len(rows[index + 1]) or len(row) > 1):
-            return None
+    for index, row in enumerate(rows[:_MAX_HEADING_LINES]):
         below = [other for other in rows[index + 1 :] if other]
-        if below and len(row) == len(rows[index + 1]) and _is_valid(below[0], predicate) and _is_unlike(row, below):
-            named_value = len(row) > arity and (_VALUE_NAME.search(row[-1]) or row[-1].upper() == predicate.key)
-            named_columns = all(map(_COLUMN_NAME.fullmatch, row[:arity]))
-            if named_value or named_columns or (len(row) > 1 and _heads_numbers(row, below) > 1):
+        if _is_valid(row, predicate):
+            # With one argument, any title is also a valid row.
+            if len(row) > 1 or not below or len(below[0]) == 1:
+                return None
+        elif _is_unlike(row, below) and (not below or _has_valid(below, len(row), predicate)):
+            named_value = len(row) == arity + 1 and (_VALUE_NAME.search(row[-1]) or row[-1].upper() == predicate.key)
+            named_columns = below and all(map(_COLUMN_NAME.fullmatch, row[:arity]))
+            if named_value or named_columns or _heads_numbers(row, below) > 1:
                 return index
     return None
+
+
+def _has_valid(rows: list[list[str]], width: int, predicate: Predicate) -> bool:
+    return any(len(row) == width and _is_valid(row, predicate) for row in rows)
 
 
 def _resembles_header(rows: list[list[str]], predicate: Predicate) -> bool:
@@ -188,18 +192,35 @@ def _heads_numbers(row: list[str], below: list[list[str]]) -> int:
 
 
 def _title_length(sample: list[str], rows: list[list[str]], width: int, arity: int) -> int:
-    """How many leading lines are remarks, or phrases that cannot be a row with a wrong separator."""
+    """How many leading lines are remarks, or text that is neither a part of a row nor one with a wrong separator."""
     constants = {cell for row in rows if len(row) == width for cell in row}
     for index, (line, row) in enumerate(zip(sample[:_MAX_HEADING_LINES], rows, strict=False)):
         if len(row) == width:
             return index
-        words = row[0].split() if len(row) == 1 else []
-        is_phrase = (
-            arity > 1 and len(words) > 1 and constants.isdisjoint([*words, *row]) and not other_separator(line, arity)
-        )
-        if row and not is_phrase and not _REMARK.match(line):
+        if not row or _REMARK.match(line):
+            continue
+        words = row[0].split()
+        if len(row) > 1 or not constants.isdisjoint([*words, *row]):
+            break
+        if _stands_apart(sample, rows, index):
+            if any(len(cells) == width and _is_row(cells, arity) for _, cells in _other_readings(line)):
+                break
+        elif arity == 1 or len(words) == 1 or other_separator(line, arity):
             break
     return 0
+
+
+def _stands_apart(sample: list[str], rows: list[list[str]], index: int) -> bool:
+    """Whether an empty row follows this one, and not the next as well."""
+    followed = ["\n" in line or not after for line, after in zip(sample[index:][:2], rows[index + 1 :], strict=False)]
+    return followed in ([True], [True, False])
+
+
+def _other_readings(line: str) -> Iterator[tuple[str, list[str]]]:
+    line = line.strip(BLANKS)
+    for separator in list(SEPARATORS)[1:]:
+        if separator in line:
+            yield SEPARATORS[separator], _cells(Dialect(separator), line.replace("\t", separator))
 
 
 def _is_row(cells: list[str], arity: int) -> bool:

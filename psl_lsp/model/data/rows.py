@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -11,6 +11,7 @@ import numpy as np
 from psl_lsp.arrays import Floats, Ints
 from psl_lsp.diagnostics import Diagnostic, Severity, counted, errors_in
 from psl_lsp.model.config import ArgumentType, Predicate
+from psl_lsp.model.data.columns import Column
 from psl_lsp.model.facts import canonical
 from psl_lsp.model.markup.nodes import shortened
 from psl_lsp.source import Location
@@ -48,11 +49,11 @@ class RowReader:
         self._rejected_count = 0
         self._has_decimal_commas = False
 
-    def add(self, columns: Sequence[Sequence[str]], places: Ints) -> None:
+    def add(self, columns: Sequence[Column], places: Ints) -> None:
         """`columns` are the arguments, and perhaps then the values."""
         arity = self.predicate.arity
-        for index, codes, cells in zip(self._indexes, self._codes, columns[:arity], strict=True):
-            codes.append(np.fromiter(map(index.__getitem__, cells), np.int32, len(cells)))
+        for index, codes, column in zip(self._indexes, self._codes, columns[:arity], strict=True):
+            codes.append(np.fromiter(map(index.__getitem__, column.texts), np.int32, len(column.texts))[column.codes])
         self._values.append(self._read_values(columns[arity], places) if len(columns) > arity else np.ones(len(places)))
         self._places.append(places)
 
@@ -77,30 +78,34 @@ class RowReader:
             message = f"`{self.predicate.name}` has {counted(unreported, 'more bad row')} after this one."
             self.report("bad-data-row", "error", self._rejected[MAX_REPORTED_ROWS - 1][0], message)
         if not self._rejected_count:
-            return Rows(constants, codes, values, places, self.diagnostics)
+            return Rows(constants, codes, values, places, list(self.diagnostics))
         good = ~np.isnan(values)
         for column, texts in enumerate(constants):
             used, codes[column] = np.unique(codes[column][good], return_inverse=True)
             constants[column] = list(map(texts.__getitem__, used.tolist()))
-        return Rows(constants, codes, values[good], places[good], self.diagnostics)
+        return Rows(constants, codes, values[good], places[good], list(self.diagnostics))
 
-    def _read_values(self, cells: Sequence[str], places: Ints) -> Floats:
+    def _read_values(self, column: Column, places: Ints) -> Floats:
         """NaN marks a rejected row."""
         try:
-            values = _floats(map(float, cells), len(cells))
+            values = np.fromiter(map(float, column.texts), np.float64, len(column.texts))[column.codes]
         except ValueError:
-            values = _floats(map(number_in, cells), len(cells))
-            commas = (row for row, cell in enumerate(cells) if "," in cell and not math.isnan(values[row]))
-            if not self._has_decimal_commas and (row := next(commas, None)) is not None:
-                self._has_decimal_commas = True
-                message = f"LINQS refuses a decimal comma. Here `{shortened(cells[row])}` is read as {values[row]:g}."
-                self.report("linqs-differs", "warning", int(places[row]), message)
+            values = np.fromiter(map(number_in, column.texts), np.float64)[column.codes]
+            self._note_decimal_comma(column, values, places)
         bad = np.flatnonzero(~((values >= 0) & (values <= 1)))
-        header = 0 if len(self._places) == 1 and len(cells) > 1 and cells[0].isalpha() else None
-        advice = {header: " If this row is a header, delete it."}
-        self.reject(bad, places, lambda row: self._bad_value(cells[row], values[row]) + advice.get(row, ""))
+        may_be_header = len(self._places) == 1 and column.cell(0).isalpha() and len(column.cell(0)) > len("NaN")
+        advice = {0: " If this row is a header, delete it."} if may_be_header else {}
+        self.reject(bad, places, lambda row: self._bad_value(column.cell(row), values[row]) + advice.get(row, ""))
         values[bad] = np.nan
         return values
+
+    def _note_decimal_comma(self, column: Column, values: Floats, places: Ints) -> None:
+        rows = np.flatnonzero(np.array(["," in text for text in column.texts])[column.codes] & ~np.isnan(values))
+        if len(rows) and not self._has_decimal_commas:
+            self._has_decimal_commas = True
+            row = int(rows[0])
+            message = f"LINQS refuses a decimal comma. Here `{shortened(column.cell(row))}` is read as {values[row]:g}."
+            self.report("linqs-differs", "warning", int(places[row]), message)
 
     def _bad_value(self, cell: str, value: float) -> str:
         name, arguments = self.predicate.name, counted(self.predicate.arity, "argument")
@@ -136,7 +141,3 @@ def expected_columns(predicate: Predicate, found: int) -> str:
         f"Expected {counted(predicate.arity, 'column')} for `{predicate.name}`, "
         f"or {predicate.arity + 1} with a value, but found {found}."
     )
-
-
-def _floats(numbers: Iterable[float], length: int) -> Floats:
-    return np.fromiter(numbers, np.float64, length)

@@ -3,26 +3,45 @@
 import csv
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import compress, islice, repeat
 from pathlib import Path
 
 import numpy as np
 
 from psl_lsp.arrays import Ints
-from psl_lsp.diagnostics import ModelError
+from psl_lsp.diagnostics import ModelError, counted
 from psl_lsp.files import read_source
 from psl_lsp.model.config import Predicate
+from psl_lsp.model.data.columns import split_columns
 from psl_lsp.model.data.layout import BLANKS, SEPARATORS, AmbiguityError, Dialect, Layout, layout_of, other_separator
 from psl_lsp.model.data.rows import RowReader, Rows, expected_columns
 from psl_lsp.model.markup.nodes import shortened
 from psl_lsp.source import Location
+from psl_lsp.syntax.tokens import quote
 
 MAX_DATA_BYTES = 2 * 2**30
 
 _SAMPLE_ROWS = 100
-# Cells exist as Python objects for one chunk at a time. This many characters of them stay in the processor's cache.
-_CHUNK = 2**16
-_FILLED_LINE = re.compile(r"(?m)^[\x00-\t\x0b- ]*+[^\n]+")
+# Bounds the working memory, whatever the size of the file.
+_CHUNK = 2**24
+_FILLED_LINE = re.compile(r"(?m)^[\x00-\t\x0b- ]*+[^\n]+(?:\n[\x00-\t\x0b- ]*+(?=\n))*+")
+
+# These are searched for in the distinct constants of a column, each between two tabs.
+_SLIPS = [
+    (re.compile(r"\t\t"), "This row has an empty argument."),
+    (re.compile(r"\t | \t"), "The constant `{}` includes the spaces beside the tab."),
+]
+_LAST_COLUMN_SLIPS = [
+    (
+        re.compile(r" (?:0\.[0-9]+|1\.0+)\t"),
+        "`{}` is read as one constant. If it ends in a value, put a tab before that.",
+    ),
+    (
+        re.compile(r"\A(?=(?:\t(?:0(?:\.[0-9]+)?|1(?:\.0+)?))++\t\Z).*?\t0\.[0-9]*[1-9]"),
+        "`{}` is read as the last argument, but its whole column looks like values. An argument may be missing.",
+    ),
+]
 
 
 def read_text_file(path: Path, predicate: Predicate, advance: Callable[[float], None]) -> Rows:
@@ -46,9 +65,10 @@ def read_text_file(path: Path, predicate: Predicate, advance: Callable[[float], 
         for chunk, end in _chunks(text, start):
             line += _read_chunk(chunk, line, layout, reader)
             advance(end / len(text))
-    rows = reader.finish()
-    _check_padding(rows, reader)
-    return rows
+        rows = reader.finish()
+        _check_constants(rows, reader, layout.width)
+        return replace(rows, diagnostics=reader.diagnostics)
+    return reader.finish()
 
 
 class _Lines:
@@ -81,9 +101,9 @@ def _read_heading(text: str, reader: RowReader) -> tuple[Layout, int] | None:
     except AmbiguityError as error:
         reader.report("bad-data-row", "error", line_of(error.row), str(error))
         return None
-    first = line_of(layout.heading)
+    first = line_of(min(layout.heading, len(sample) - 1))
     if layout.heading:
-        message = f"Here the rows start on line {first + 1}. LINQS knows no title or header, and refuses this line."
+        message = f"Skipped {counted(layout.heading, 'line')} as a title or header, which LINQS would refuse."
         reader.report("linqs-differs", "warning", line_of(0), message)
     if layout.dialect.separator != "\t":
         message = f"The columns are separated by {SEPARATORS[layout.dialect.separator]}. LINQS reads tabs only."
@@ -91,9 +111,9 @@ def _read_heading(text: str, reader: RowReader) -> tuple[Layout, int] | None:
     elif layout.dialect.quoted:
         reader.report("linqs-differs", "warning", first, "LINQS takes the quotes for a part of each constant.")
     if layout.doubtful_header:
-        message = f"This row is read as an atom of `{reader.predicate.name}`. If it is a header, delete it."
+        message = f"This row is read as an atom of `{reader.predicate.name}`. If it is a heading, delete it."
         reader.report("bad-data-row", "warning", first, message)
-    return layout, sample[layout.heading].start()
+    return layout, sample[layout.heading - 1].end() + 1 if layout.heading else 0
 
 
 def _chunks(text: str, start: int) -> Iterator[tuple[str, int]]:
@@ -110,12 +130,9 @@ def _read_chunk(chunk: str, first_line: int, layout: Layout, reader: RowReader) 
     count = chunk.count("\n") + 1
     places = np.arange(first_line, first_line + count, dtype=np.int32)
     width = layout.width
-    if layout.dialect == Dialect() and _is_tidy(chunk):
-        # With each line break as a cell of its own, one split shows whether all rows have the right width.
-        cells = chunk.replace("\n", "\t\n\t").split("\t")
-        if len(cells) == count * (width + 1) - 1 and cells[width :: width + 1].count("\n") == count - 1:
-            reader.add([cells[column :: width + 1] for column in range(width)], places)
-            return count
+    if layout.dialect == Dialect() and (columns := split_columns(chunk, width)):
+        reader.add(columns, places)
+        return count
     lines = chunk.split("\n")
     if layout.dialect != Dialect():
         lines = _with_tabs(lines, places, layout.dialect, reader)
@@ -126,17 +143,9 @@ def _read_chunk(chunk: str, first_line: int, layout: Layout, reader: RowReader) 
     fitting = widths == width
     misfits = np.flatnonzero(~fitting & (widths > 0))
     reader.reject(misfits, places, lambda row: _misfit(lines[row], layout, reader.predicate))
-    if fitting.any():
-        cells = "\t".join(compress(lines, fitting.tolist())).split("\t")
-        reader.add([cells[column::width] for column in range(width)], places[fitting])
+    if columns := split_columns("\n".join(compress(lines, fitting.tolist())), width):
+        reader.add(columns, places[fitting])
     return count
-
-
-def _is_tidy(chunk: str) -> bool:
-    """Whether no line is empty, or starts or ends with a blank."""
-    octets = np.frombuffer(f"\n{chunk}\n".encode(), np.uint8)
-    blank, breaks = octets <= ord(" "), octets == ord("\n")
-    return not ((breaks[1:] & blank[:-1]).any() or (breaks[:-1] & blank[1:]).any())
 
 
 def _with_tabs(lines: list[str], places: Ints, dialect: Dialect, reader: RowReader) -> list[str]:
@@ -176,14 +185,15 @@ def _misfit(line: str, layout: Layout, predicate: Predicate) -> str:
     return message
 
 
-def _check_padding(rows: Rows, reader: RowReader) -> None:
-    """Blanks beside a tab stay in the constant, as in LINQS, and then it joins with nothing."""
-    for constants, codes in zip(rows.constants, rows.codes, strict=True):
+def _check_constants(rows: Rows, reader: RowReader, width: int) -> None:
+    """Any text is a constant, as in LINQS. Reports the first that looks like a slip in laying out the columns."""
+    for column, (constants, codes) in enumerate(zip(rows.constants, rows.codes, strict=True)):
+        if not constants or reader.predicate.types[column] == "Double":
+            continue
         joined = "\t".join(["", *constants, ""])
-        if constants and ("\t " in joined or " \t" in joined or "\t\t" in joined):
-            code = next(code for code, text in enumerate(constants) if not text or text != text.strip(" "))
-            message = "This row has an empty column, which is read as an empty constant."
-            if constants[code]:
-                message = f'The constant `"{shortened(constants[code])}"` includes the spaces beside the tab.'
-            reader.report("bad-data-row", "warning", int(rows.places[np.argmax(codes == code)]), message)
-            return
+        for pattern, message in _SLIPS + _LAST_COLUMN_SLIPS * (column + 1 == width):
+            if pattern.search(joined):
+                row = np.argmax(np.array([bool(pattern.search(f"\t{text}\t")) for text in constants])[codes])
+                shown = quote(shortened(constants[codes[row]]))
+                reader.report("bad-data-row", "warning", int(rows.places[row]), message.format(shown))
+                return

@@ -31,13 +31,14 @@ def excerpt_of(tree: Tree, scalar: Scalar) -> Excerpt:
         start = header_end.end() if header_end else end
     elif scalar.style:
         start += 1
+        end -= end > start and text[end - 1] == scalar.style
     escape = _escape_for(tree, scalar, start)
     units = _PLAIN_UNIT
     if scalar.style == '"' or (scalar.style and tree.is_json):
         units = _ESCAPED_UNIT
     elif scalar.style == "'":
         units = _SINGLE_QUOTED_UNIT
-    if text.startswith(scalar.text, start) and end - start - len(scalar.text) <= 1 and "\\" not in scalar.text:
+    if text[start:end] == scalar.text:
         return Excerpt(tree.source, scalar.text, start, escape=escape)
     return Excerpt(
         tree.source, scalar.text, start, _offsets(scalar.text, list(units.finditer(text, start, end)), start), escape
@@ -46,6 +47,8 @@ def excerpt_of(tree: Tree, scalar: Scalar) -> Excerpt:
 
 def _offsets(value: str, units: list[re.Match[str]], start: int) -> list[int]:
     """Folding only adds and drops white space, so the other characters pair off with their units in order."""
+    if units and len(units) == len(value):
+        return [*map(re.Match.start, units), units[-1].end()]
     offsets, next_unit, offset = [], 0, start
     for character in value:
         if not character.isspace():

@@ -8,6 +8,7 @@ import re
 from contextlib import suppress
 
 from psl_lsp.model.markup.nodes import (
+    PLAIN_NUMBER,
     Items,
     LimitError,
     Mapping,
@@ -41,7 +42,7 @@ _ESCAPE = re.compile(r"""(?:\\u[0-9a-fA-F]{4})+|\\["\\/bfnrt]|(\\.?)""")
 _COLON = re.compile(r"\s*:")
 
 # A row whose cells need no decoding is taken in one step.
-_PLAIN_CELL = r'(?:"[^"\\\x00-\x1f]*+"|(?:0|[1-9][0-9]{0,6})(?:\.(?:0|(?!0000)[0-9]{0,7}[1-9]))?|[1-9][0-9]*+)'
+_PLAIN_CELL = rf'(?:"[^"\\\x00-\x1f]*+"|{PLAIN_NUMBER})'
 _PLAIN_ROW = re.compile(rf"\s*+{_PLAIN_CELL}(?:\s*+,\s*+{_PLAIN_CELL})*+\s*+\]")
 _CELL = re.compile(r'(?:^|,)\s*+"?+((?<=")[^"]*+|[0-9.]++)"?+')
 

@@ -10,6 +10,10 @@ from psl_lsp.source import Location, Source, Span
 MAX_DEPTH = 64
 MAX_FINDINGS = 100
 
+# A number that is spelt in the shortest way.
+PLAIN_NUMBER = r"(?:0|[1-9][0-9]*+)(?:\.(?:[0-9]*[1-9]|0))?"
+
+_PLAIN_NUMBER = re.compile(PLAIN_NUMBER)
 _NUMBER = re.compile(r"[-+]?(?:[0-9]{1,100}(\.[0-9]*)?|(\.[0-9]+))([eE][-+]?[0-9]+)?")
 
 
@@ -91,7 +95,7 @@ def is_null(node: Node | None) -> bool:
 
 def cell_of(scalar: Scalar) -> str:
     """A scalar as the text of a constant. A number is its value, so `+1.50` is `1.5`."""
-    number = None if scalar.style else _NUMBER.fullmatch(scalar.text)
+    number = None if scalar.style or _PLAIN_NUMBER.fullmatch(scalar.text) else _NUMBER.fullmatch(scalar.text)
     if not number:
         return scalar.text
     if not number.lastindex:

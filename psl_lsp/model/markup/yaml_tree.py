@@ -24,6 +24,7 @@ from psl_lsp.syntax.tokens import WEIGHT
 
 MAX_ALIASED_CHARACTERS = 4_000_000
 _MAX_BROKEN_LINES = 4
+_MAX_REREAD_CHARACTERS = 1_000_000
 
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _PROPERTIES = re.compile(r"(?:[!&]\S*+\s*+)*+")
@@ -44,7 +45,7 @@ def parse_yaml(source: Source) -> Tree:
     fault = first.build()
     if stray := _UNPRINTABLE.search(source.text):
         first.tree.error(Span(*stray.span()), f"YAML does not allow the character `{shortened(stray[0])}`.")
-    for _ in range(_MAX_BROKEN_LINES):
+    for _ in range(_MAX_BROKEN_LINES if len(text) * _MAX_BROKEN_LINES < _MAX_REREAD_CHARACTERS else 1):
         if fault is None:
             break
         line, _column = source.position(fault)
