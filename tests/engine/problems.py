@@ -92,7 +92,7 @@ def exact_optimum(problem):
 
 
 def least_over_optima(problem, optimum, direction):
-    """The least `direction · beliefs` where no squared row, nor the linear rows together, cost more than at `optimum`."""
+    """The least `direction · beliefs` where no squared row, nor all linear rows, cost more than at `optimum`."""
     left, right = inequalities(problem)
     distances = problem.distances(problem.excesses(optimum))
     linear = np.where(problem.hard | problem.squared, 0, problem.weights)

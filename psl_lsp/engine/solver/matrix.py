@@ -40,6 +40,10 @@ class Matrix:
     def entry_rows(self) -> Ints:
         return np.repeat(np.arange(self.height), self.lengths)
 
+    def row(self, row: int) -> tuple[Ints, Floats]:
+        entries = slice(self.starts[row], self.starts[row + 1])
+        return self.columns[entries], self.values[entries]
+
     def times(self, vector: Floats) -> Floats:
         return self.row_sums(self.values * vector.take(self.columns))
 

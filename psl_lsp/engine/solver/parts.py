@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from psl_lsp.arrays import Ints
+from psl_lsp.arrays import Flags, Ints
 from psl_lsp.engine.solver.components import Components
+from psl_lsp.engine.solver.matrix import Matrix
 from psl_lsp.engine.solver.terms import Point, Terms
 
 
@@ -24,31 +25,33 @@ class Part:
 
 
 def split(terms: Terms, components: Components, size: int) -> list[Part]:
-    """Parts of about `size` terms, the largest first. A larger component is a part of its own.
+    groups = group_components(terms.matrix, components, size)
+    numbers = np.zeros(terms.matrix.width, np.int32)
+    return [_part(terms, components, atoms, places, numbers) for atoms, places in groups]
 
-    Atoms in no term are in no part.
+
+def part_of(terms: Terms, components: Components, chosen: Flags) -> Part:
+    """The part that consists of the chosen components."""
+    atoms, places = np.flatnonzero(chosen[components.of_atom]), np.flatnonzero(chosen[components.of_rows(terms.matrix)])
+    return _part(terms, components, atoms, places, np.zeros(terms.matrix.width, np.int32))
+
+
+def group_components(matrix: Matrix, components: Components, size: int) -> list[tuple[Ints, Ints]]:
+    """The columns and the rows of groups of components, with about `size` rows each, the largest first.
+
+    A larger component is a group of its own. Columns in no row are in no group.
     """
-    of_term = components.of_rows(terms.matrix)
-    sizes = np.bincount(of_term, minlength=components.count)
+    of_row = components.of_rows(matrix)
+    sizes = np.bincount(of_row, minlength=components.count)
     order = np.argsort(-sizes, kind="stable")
     openings = (np.cumsum(sizes[order]) - sizes[order]) // max(size, 1)
-    numbers = np.empty(components.count, np.int64)
-    numbers[order] = np.cumsum(np.diff(openings, prepend=0) > 0)
-    count = int(numbers.max(initial=-1, where=sizes > 0)) + 1
-    numbers[sizes == 0] = count
-    numbers = numbers.astype(np.min_scalar_type(count))
-    atom_groups, term_groups = _members(numbers[components.of_atom], count), _members(numbers[of_term], count)
-
-    local_atoms = np.zeros(terms.matrix.width, np.int32)
-    parts = []
-    for atoms, places in zip(atom_groups, term_groups, strict=True):
-        local_atoms[atoms] = np.arange(len(atoms))
-        chosen = terms if len(places) == len(terms) else terms.select(places)
-        if len(atoms) < terms.matrix.width:
-            matrix = replace(chosen.matrix, width=len(atoms), columns=local_atoms.take(chosen.matrix.columns))
-            chosen = replace(chosen, matrix=matrix)
-        parts.append(Part(chosen, components.select(atoms), atoms, places))
-    return parts
+    groups = np.empty(components.count, np.int64)
+    groups[order] = np.cumsum(np.diff(openings, prepend=0) > 0)
+    count = int(groups.max(initial=-1, where=sizes > 0)) + 1
+    groups[sizes == 0] = count
+    # numpy sorts small integers in linear time.
+    groups = groups.astype(np.min_scalar_type(count))
+    return list(zip(_members(groups[components.of_atom], count), _members(groups[of_row], count), strict=True))
 
 
 def join_points(terms: Terms, parts: Sequence[Part], points: Sequence[Point]) -> Point:
@@ -56,6 +59,18 @@ def join_points(terms: Terms, parts: Sequence[Part], points: Sequence[Point]) ->
     for part, point in zip(parts, points, strict=True):
         whole.beliefs[part.atom_places], whole.duals[part.term_places] = point.beliefs, point.duals
     return whole
+
+
+def _part(terms: Terms, components: Components, atoms: Ints, places: Ints, numbers: Ints) -> Part:
+    """`numbers` is scratch space, with room for every atom."""
+    if len(places) < len(terms):
+        terms = terms.select(places)
+    if len(atoms) < terms.matrix.width:
+        numbers[atoms] = np.arange(len(atoms))
+        terms = replace(
+            terms, matrix=replace(terms.matrix, width=len(atoms), columns=numbers.take(terms.matrix.columns))
+        )
+    return Part(terms, components.select(atoms), atoms, places)
 
 
 def _members(groups: Ints, count: int) -> list[Ints]:

@@ -1,11 +1,15 @@
 """Work shared between threads. It is always cut the same way, so no result depends on who did which part."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from queue import SimpleQueue
+from threading import Thread
 from typing import TypeVar
 
 Result = TypeVar("Result")
+Task = Callable[[], None]
 
 COUNT = min(os.cpu_count() or 1, 4)
 # Temporaries of a block of this many rows stay in the processor's cache.
@@ -19,3 +23,35 @@ def map_blocks(function: Callable[[slice], Result], row_count: int) -> list[Resu
         return [function(blocks[0])]
     with ThreadPoolExecutor(COUNT) as pool:
         return list(pool.map(function, blocks))
+
+
+@contextmanager
+def partner() -> Iterator[Callable[[Task, Task], None]]:
+    """A way to do two tasks at once, many times over. The tasks must not raise.
+
+    A thread pool takes several times as long to hand a task over.
+    """
+    tasks: SimpleQueue[Task | None] = SimpleQueue()
+    done: SimpleQueue[None] = SimpleQueue()
+
+    def serve() -> None:
+        while task := tasks.get():
+            done.put(task())
+
+    def at_once(mine: Task, theirs: Task) -> None:
+        tasks.put(theirs)
+        mine()
+        done.get()
+
+    thread = Thread(target=serve)
+    thread.start()
+    try:
+        yield at_once
+    finally:
+        tasks.put(None)
+        thread.join()
+
+
+def in_turn(first: Task, second: Task) -> None:
+    first()
+    second()

@@ -1,0 +1,90 @@
+"""Minimal sets of hard rows that cannot hold together."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from psl_lsp.arrays import Flags, Floats, Ints
+from psl_lsp.engine.problem import Problem
+from psl_lsp.engine.solver.certificate import MAX_VIOLATION
+from psl_lsp.engine.solver.feasibility import check_feasibility, decide
+from psl_lsp.engine.solver.matrix import Matrix
+from psl_lsp.engine.solver.watch import Watch
+
+
+def minimal_conflicts(problem: Problem, limit: int = 10) -> list[Ints]:
+    """Up to `limit` sets of hard rows, the smallest first, of which no two share a row.
+
+    No beliefs in the unit box satisfy a whole set, and some do once any one row is left out. The list is empty
+    unless `solve` finds the problem infeasible.
+    """
+    found: list[Ints] = []
+    rows, beliefs = np.flatnonzero(problem.hard), np.zeros(problem.atom_count)
+    while len(found) < limit:
+        verdict = check_feasibility(problem.select(rows), beliefs, Watch())
+        if not verdict.conflicts:
+            break
+        conflicts = sorted((places for places, _ in verdict.conflicts), key=len)[: limit - len(found)]
+        found += [_shrink(problem, np.unique(rows[places])) for places in conflicts]
+        rows, beliefs = rows[~np.isin(rows, np.concatenate(found))], verdict.beliefs
+    return sorted(found, key=lambda conflict: (len(conflict), conflict[0]))
+
+
+def _shrink(problem: Problem, rows: Ints) -> Ints:
+    """Leave rows out for as long as the rest conflict: more at a time after a success, fewer after a failure."""
+    if len(rows) == 1:
+        return rows
+    conflict = _without_other_atoms(problem.select(rows))
+    kept, needed, batch = np.arange(len(rows)), np.zeros(len(rows), np.bool_), 1
+    while len(kept) > 1 and len(doubtful := kept[~needed[kept]]):
+        batch = min(batch, len(doubtful), len(kept) - 1)
+        rest = np.setdiff1d(kept, doubtful[-batch:])
+        verdict = decide(conflict.select(rest), np.zeros(conflict.atom_count), Watch())
+        if verdict.conflicts:
+            kept, batch = np.unique(rest[min((places for places, _ in verdict.conflicts), key=len)]), batch * 2
+        elif batch > 1:
+            batch //= 2
+        else:
+            place = int(np.searchsorted(kept, doubtful[-1]))
+            needed[kept] = _spread_need(conflict.select(kept), verdict.beliefs, place, needed[kept])
+    return rows[kept]
+
+
+def _spread_need(conflict: Problem, witness: Floats, first: int, needed: Flags) -> Flags:
+    """Mark as needed the one row that the witness violates, and the rows that follow from it.
+
+    If moving one atom mends that row and breaks just one other, the conflict needs the other too. This is the model
+    rotation of Belov and Marques-Silva. It spares a long chain one linear program for each link.
+    """
+    by_row, beliefs, excesses = Matrix.of(conflict), witness.copy(), conflict.excesses(witness)
+    by_atom = by_row.transposed()
+
+    def neighbours(row: int) -> Iterator[int]:
+        """The rows that can be made the only violated one. While one is yielded, it is."""
+        for atom, coefficient in zip(*by_row.row(row), strict=True):
+            change = -excesses[row] / coefficient
+            if not -1e-12 <= beliefs[atom] + change <= 1 + 1e-12:
+                continue
+            rows, coefficients = by_atom.row(atom)
+            before = beliefs[atom], excesses[rows]
+            beliefs[atom] += change
+            excesses[rows] = after = before[1] + coefficients * change
+            broken = rows[np.where(conflict.equality[rows], np.abs(after), after) > MAX_VIOLATION]
+            if len(broken) == 1 and not needed[broken[0]]:
+                yield broken[0]
+            beliefs[atom], excesses[rows] = before
+
+    path = [iter([first])]
+    while path:
+        if (row := next(path[-1], None)) is None:
+            path.pop()
+        else:
+            needed[row] = True
+            path.append(neighbours(row))
+    return needed
+
+
+def _without_other_atoms(problem: Problem) -> Problem:
+    used, atoms = np.unique(problem.atoms, return_inverse=True)
+    return replace(problem, atom_count=len(used), atoms=atoms)
