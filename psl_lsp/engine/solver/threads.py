@@ -10,6 +10,7 @@ from typing import TypeVar
 
 Result = TypeVar("Result")
 Task = Callable[[], None]
+Pairing = Callable[[Task, Task], None]
 
 COUNT = min(os.cpu_count() or 1, 4)
 # Temporaries of a block of this many rows stay in the processor's cache.
@@ -26,7 +27,7 @@ def map_blocks(function: Callable[[slice], Result], row_count: int) -> list[Resu
 
 
 @contextmanager
-def partner() -> Iterator[Callable[[Task, Task], None]]:
+def partner() -> Iterator[Pairing]:
     """A way to do two tasks at once, many times over. The tasks must not raise.
 
     A thread pool takes several times as long to hand a task over.
