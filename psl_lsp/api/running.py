@@ -12,7 +12,7 @@ from psl_lsp.engine.problem import Solution, Status
 from psl_lsp.engine.solver import solve
 from psl_lsp.lint.check import checks_of
 from psl_lsp.lint.data import constraint_conflict
-from psl_lsp.lint.data_stage import Grounded, check_data, ground_sound_rules
+from psl_lsp.lint.data_stage import Grounded, check_data, ground_sound_rules, left_out
 from psl_lsp.lint.text_stage import SoundRules, check_text
 from psl_lsp.model.data import load_facts
 from psl_lsp.model.facts import Facts
@@ -70,7 +70,7 @@ def run(
     blocking = [check for check in checks_of("data") if check.severity == "error"]
     blocking.remove(constraint_conflict.CHECK)
     diagnostics += [*facts.diagnostics, *check_data(grounded, blocking)]
-    if errors := errors_in(diagnostics):
+    if errors := errors_in(diagnostics) or list(left_out(grounded)):
         raise ModelError(errors)
     grounding = grounded.grounding
     start = previous.solution if previous and _extends(grounding, previous.grounding) else None

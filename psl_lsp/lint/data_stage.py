@@ -1,6 +1,6 @@
 """Grounding as much of a model as can be grounded, and running the checks that need that."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from psl_lsp.diagnostics import Diagnostic
@@ -15,17 +15,23 @@ from psl_lsp.progress import Progress, silent
 from psl_lsp.syntax.document import Statement
 from psl_lsp.syntax.tree import Atom
 
+# A check tries this many matches for each grounding that it is allowed.
+MATCHES_PER_GROUNDING = 10
+
 
 @dataclass(frozen=True, eq=False)
 class Grounded:
-    """`sizes` has the sound rules whose data is complete. Those that this machine cannot ground are `refused`.
+    """`sizes` has the sound rules whose data is complete, and `grounding` those of them that are not too large.
 
-    `grounding` has the others. Of those, the ones past a check's limit on size are in neither.
+    A rule past `max_groundings` is `oversized`. One that this machine cannot ground is `refused`, with the bytes of
+    memory that were left for it.
     """
 
     sound: SoundRules
     sizes: dict[Statement, Size]
-    refused: list[Statement]
+    max_groundings: float
+    oversized: list[Statement]
+    refused: dict[Statement, float]
     grounding: Grounding
 
     @property
@@ -55,13 +61,27 @@ def ground_sound_rules(
     complete = {key for key, table in facts.tables.items() if table.complete}
     ready = [rule for rule in sound.distinct if all(atom.key in complete for atom in rule.rule.all(Atom))]
     sized = size_rules(ready, facts, previous)
-    refused = _unaffordable(sized.sizes)
-    chosen = {
+    allowed = {
         statement: size
         for statement, size in sized.sizes.items()
-        if statement not in refused and size.groundings <= max_groundings and size.matches <= 10 * max_groundings
+        if max(size.groundings, size.matches / MATCHES_PER_GROUNDING) <= max_groundings
     }
-    return Grounded(sound, sized.sizes, refused, ground(replace(sized, sizes=chosen), sound.model.options, progress))
+    oversized = [statement for statement in sized.sizes if statement not in allowed]
+    refused = _unaffordable(allowed)
+    chosen = {statement: size for statement, size in allowed.items() if statement not in refused}
+    grounding = ground(replace(sized, sizes=chosen), sound.model.options, progress)
+    return Grounded(sound, sized.sizes, max_groundings, oversized, refused, grounding)
+
+
+def left_out(grounded: Grounded) -> Iterator[Diagnostic]:
+    """An error on each sound rule that was not grounded for want of data, so that no run can go on without it."""
+    for statement in grounded.sound.distinct:
+        if statement not in grounded.sizes:
+            tables = grounded.facts.tables
+            atoms = statement.rule.all(Atom)
+            atom = next(atom for atom in atoms if atom.key not in tables or not tables[atom.key].complete)
+            message = f"The data of `{atom.name}` could not be read in full, so this rule cannot be grounded."
+            yield Diagnostic("missing-file", "error", message, statement.excerpt.locate(atom.span))
 
 
 def check_data(grounded: Grounded, checks: Iterable[Check]) -> list[Diagnostic]:
@@ -73,13 +93,13 @@ def check_result(inference: Inference) -> list[Diagnostic]:
     return [found for function in functions for found in function(inference)]
 
 
-def _unaffordable(sizes: dict[Statement, Size]) -> list[Statement]:
+def _unaffordable(sizes: dict[Statement, Size]) -> dict[Statement, float]:
     """The largest rules, until the rest fit into memory."""
     left = float(available_memory())
-    refused = []
+    refused = {}
     for statement, size in sorted(sizes.items(), key=lambda item: item[1].memory):
         if size.memory > left or size.matches > MAX_MATCHES:
-            refused.append(statement)
+            refused[statement] = left
         else:
             left -= size.memory
     return refused

@@ -1,0 +1,112 @@
+"""Constants and variables of a rule that can match nothing, judging by single columns of the data."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from psl_lsp.arrays import Ints
+from psl_lsp.engine.grounding.catalog import Catalog, Selection
+from psl_lsp.model.forms import LinearForm
+from psl_lsp.spelling import nearest
+from psl_lsp.syntax.tree import Argument, Atom, Comparison, Constant, Variable
+
+# Comparing spellings is slow, and among more constants than this some will always look alike.
+_MAX_SPELLINGS = 5_000
+
+
+class Slot(NamedTuple):
+    """An argument of an atom in a rule. If the atom `binds`, the rule has no grounding without a match for it."""
+
+    atom: Atom
+    position: int
+    binds: bool
+
+    @property
+    def argument(self) -> Argument:
+        return self.atom.arguments[self.position]
+
+    def __str__(self) -> str:
+        name = f"`{self.atom.name}`"
+        return name if len(self.atom.arguments) == 1 else f"argument {self.position + 1} of {name}"
+
+
+class Stranger(NamedTuple):
+    """A constant that the column of a slot lacks. It fills that slot, or else stands in `comparison`."""
+
+    constant: Constant
+    slot: Slot
+    comparison: Comparison | None = None
+
+
+def strangers(form: LinearForm, catalog: Catalog) -> Iterator[Stranger]:
+    if not form.rule.all(Constant):
+        return
+    slots = _slots(form, catalog)
+    for slot in slots:
+        if isinstance(slot.argument, Constant) and not holds(catalog, slot, slot.argument.value):
+            yield Stranger(slot.argument, slot)
+    for comparison in form.rule.all(Comparison):
+        for variable, constant in ((comparison.left, comparison.right), (comparison.right, comparison.left)):
+            if isinstance(variable, Variable) and isinstance(constant, Constant) and comparison.operator != "%":
+                sources = [slot for slot in _slots_of(variable.name, slots) if slot.binds]
+                if sources and not any(holds(catalog, slot, constant.value) for slot in sources):
+                    yield Stranger(constant, sources[0], comparison)
+
+
+def disjoint_slots(form: LinearForm, catalog: Catalog) -> Iterator[tuple[Slot, Slot]]:
+    """For each variable, at most one pair of its slots whose columns share no constant. The first of the two binds."""
+    slots = sorted(_slots(form, catalog), key=lambda slot: not slot.binds)
+    for name in dict.fromkeys(slot.argument.name for slot in slots if not isinstance(slot.argument, Constant)):
+        columns: dict[tuple[str, int], Slot] = {}
+        for slot in _slots_of(name, slots):
+            columns.setdefault((slot.atom.key, slot.position), slot)
+        for first, second in combinations(columns.values(), 2):
+            if first.binds and not _occur(catalog, codes_in(catalog, second), first).any():
+                yield first, second
+                break
+
+
+def codes_in(catalog: Catalog, slot: Slot) -> Ints:
+    """The distinct constants of a slot's column."""
+    rows = catalog.index(Selection(slot.atom.key), (slot.position,)).firsts[:-1]
+    return catalog.column(slot.atom.key, slot.position).take(rows)
+
+
+def holds(catalog: Catalog, slot: Slot, constant: str) -> bool:
+    code = catalog.facts.code(constant, catalog.facts.tables[slot.atom.key].predicate.types[slot.position])
+    return code is not None and bool(_occur(catalog, np.array([code]), slot)[0])
+
+
+def likely_spelling(catalog: Catalog, stranger: Stranger) -> str | None:
+    """Names that differ only in a number, like `user1` and `user2`, are no misspellings of each other."""
+    codes, word = codes_in(catalog, stranger.slot), stranger.constant.value
+    if len(codes) > _MAX_SPELLINGS:
+        return None
+    constants = (catalog.facts.constants[code] for code in codes.tolist())
+    return nearest(word, (constant for constant in constants if _digits(constant) == _digits(word)))
+
+
+def _slots(form: LinearForm, catalog: Catalog) -> list[Slot]:
+    """Those of tables with rows: an empty table is a finding of its own."""
+    binding = {term.atom.span for term in form.terms if term.binds}
+    return [
+        Slot(atom, position, atom.span in binding)
+        for atom in form.rule.all(Atom)
+        if len(catalog.facts.tables[atom.key])
+        for position in range(len(atom.arguments))
+    ]
+
+
+def _slots_of(variable: str, slots: list[Slot]) -> list[Slot]:
+    return [slot for slot in slots if not isinstance(slot.argument, Constant) and slot.argument.name == variable]
+
+
+def _occur(catalog: Catalog, codes: Ints, slot: Slot) -> Ints:
+    index = catalog.index(Selection(slot.atom.key), (slot.position,))
+    return index.sizes.take(index.groups([codes], len(codes)))
+
+
+def _digits(word: str) -> str:
+    return "".join(filter(str.isdigit, word)).lstrip("0")

@@ -1,0 +1,46 @@
+"""Atoms, bindings and counts as the messages of the data checks give them."""
+
+from collections.abc import Callable, Mapping
+
+from psl_lsp.diagnostics import Related, listed
+from psl_lsp.engine.grounding.bindings import Bindings
+from psl_lsp.model.facts import Facts
+from psl_lsp.model.markup.nodes import shortened
+from psl_lsp.syntax.tokens import quote
+from psl_lsp.syntax.tree import Argument, Atom, Constant, SummationVariable
+
+EXAMPLES = 3
+
+
+def examples(total: int, text_of: Callable[[int], str]) -> str:
+    """The first few of some items, by position, and how many more there are."""
+    return listed([f"`{text_of(position)}`" for position in range(min(total, EXAMPLES))], total=total)
+
+
+def binding_at(bindings: Bindings, position: int) -> dict[str, str]:
+    constants = bindings.catalog.facts.constants
+    return {
+        name: constants[bindings.catalog.column(predicate, column)[bindings.rows[term][position]]]
+        for name, (term, predicate, column) in bindings.origins.items()
+    }
+
+
+def written(atom: Atom, binding: Mapping[str, str] | None = None) -> str:
+    """An atom of a rule on one line, with the constants of a binding in the place of its variables."""
+
+    def text_of(argument: Argument) -> str:
+        if isinstance(argument, Constant):
+            return quote(argument.value)
+        if binding and argument.name in binding:
+            return quote(binding[argument.name])
+        return "+" * isinstance(argument, SummationVariable) + argument.name
+
+    return f"{atom.name}({', '.join(map(text_of, atom.arguments))})"
+
+
+def constant_text(constant: str) -> str:
+    return f"`{quote(shortened(constant))}`"
+
+
+def listed_at(facts: Facts, atom: int) -> Related:
+    return Related(facts.location_of(atom), f"`{facts.text_of(atom)}` is listed here.")
