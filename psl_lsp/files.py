@@ -3,6 +3,8 @@
 import codecs
 import os
 import shutil
+import stat
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +14,7 @@ from psl_lsp.diagnostics import Diagnostic, ModelError
 from psl_lsp.source import Location, Source
 
 MAX_SOURCE_BYTES = 64 * 2**20
+_CLOCK_TICK_NS = 20_000_000
 
 Reader = Callable[[Path], Source]
 """Reads like `read_source`. The editor passes one that prefers its unsaved buffers."""
@@ -29,6 +32,27 @@ def read_source(path: Path, max_bytes: int = MAX_SOURCE_BYTES) -> Source:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start)
         raise _unreadable(path, f"Line {line + 1} is not UTF-8. Save the file as UTF-8.", line) from error
+
+
+def stamp_of(path: Path) -> tuple[int, ...] | None:
+    """A key for caches that changes whenever the file may have. It starts with the size. None for a missing file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    # File times move in ticks, so a file that was just written can change again and keep its time.
+    now = time.time_ns()
+    doubt = now if abs(now - status.st_mtime_ns) < _CLOCK_TICK_NS else 0
+    stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino, doubt)
+    return stamp if stat.S_ISREG(status.st_mode) else None
+
+
+def absolute(path: Path) -> Path:
+    """The path as an editor would name it: from the root and without `..`, but with its links kept where possible."""
+    plain = os.path.normpath(path.absolute())
+    if ".." in path.parts and (real := os.path.realpath(path)) != os.path.realpath(plain):
+        return Path(real)
+    return Path(plain)
 
 
 @contextmanager
