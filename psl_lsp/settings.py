@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -109,6 +108,8 @@ def _parse(source: Source) -> Settings | None:
     """None for a `pyproject.toml` that says nothing to us."""
     if _is_pyproject(source.path) and not _OUR_TABLE.search(source.text):
         return None
+    import tomllib
+
     try:
         table = tomllib.loads(source.text)
     except (ValueError, RecursionError) as error:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.source import Location, Source
@@ -54,6 +54,10 @@ class Predicate:
     def is_open(self, split: Split) -> bool:
         return bool(self.sources_of("targets", split)) if self.declared_open is None else self.declared_open
 
+    @cached_property
+    def open_splits(self) -> tuple[Split, ...]:
+        return tuple(split for split in get_args(Split) if self.is_open(split))
+
 
 @dataclass(frozen=True)
 class RuleSource:
@@ -94,6 +98,15 @@ class Config:
         return [(source.content, source) for source in self.rules if isinstance(source.content, Path)]
 
     @cached_property
+    def signatures(self) -> frozenset[tuple[str, int]]:
+        return frozenset((predicate.name, predicate.arity) for predicate in self.predicates.values())
+
+    @cached_property
+    def inline_places(self) -> dict[int, Location]:
+        """Where each inline rule's string is, with its quotes, by the start of its excerpt."""
+        return {rule.content.start: rule.location for rule in self.rules if isinstance(rule.content, Excerpt)}
+
+    @cached_property
     def first_use_of(self) -> dict[Split, Location]:
         """For each split that the config has anything for, the first such rule, option or data."""
         sources = [source for predicate in self.predicates.values() for source in predicate.sources]
@@ -104,3 +117,15 @@ class Config:
         """A split's own option overrides the common one."""
         given = {option.split: option for option in self.options if option.name == name}
         return given.get(split) or given.get("all")
+
+
+def canonical(text: str, column: ArgumentType) -> str | None:
+    """One spelling for each value of a column, so that `010` is `10` among integers. None if it is no such value."""
+    if column in ("UniqueStringID", "String"):
+        return text
+    if "_" in text:
+        return None
+    try:
+        return repr(float(text)) if column == "Double" else str(int(text))
+    except ValueError:
+        return None

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from psl_lsp.diagnostics import ModelError
 from psl_lsp.files import Reader, read_source, stamp_of
+from psl_lsp.model.caching import cached_per_file
 from psl_lsp.model.config import Split
 from psl_lsp.model.reading import CONFIG_SUFFIXES, SHORT_FILE, is_psl_config, read_config, starts_like_config
 from psl_lsp.settings import load_settings
@@ -97,16 +98,7 @@ def _is_config_on_disk(path: Path, stamp: tuple[int, ...]) -> bool:
     return (len(head) <= SHORT_FILE or starts_like_config(head)) and is_psl_config(read_source(path))
 
 
-_named: dict[Path, tuple[int, frozenset[Path]]] = {}
-
-
+@cached_per_file(1000)
 def _rules_named_in(source: Source) -> frozenset[Path]:
-    """Keeps a hash and not the text, since one folder can hold hundreds of configs."""
-    known = _named.get(source.path)
-    if known is None or known[0] != hash(source):
-        if len(_named) > 20_000:
-            _named.clear()
-        rules = read_config(source).rules
-        paths = frozenset(rule.content if isinstance(rule.content, Path) else source.path for rule in rules)
-        known = _named[source.path] = hash(source), paths
-    return known[1]
+    rules = read_config(source).rules
+    return frozenset(rule.content if isinstance(rule.content, Path) else source.path for rule in rules)

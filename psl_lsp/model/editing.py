@@ -77,8 +77,8 @@ def _is_bracketed(tree: Tree, node: Node) -> bool:
 
 
 def _indent_at(tree: Tree, offset: int) -> str:
-    line, column = tree.source.position(offset)
-    return re.sub(r"\S", " ", tree.source.line(line)[:column])
+    line = tree.source.line(tree.source.position(offset)[0])
+    return line.removesuffix(line.lstrip())
 
 
 def _indent_step(tree: Tree, root: Mapping) -> str:

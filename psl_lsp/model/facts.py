@@ -9,7 +9,7 @@ import numpy as np
 
 from psl_lsp.arrays import Flags, Floats, Ints
 from psl_lsp.diagnostics import Diagnostic
-from psl_lsp.model.config import ArgumentType, DataSource, Predicate
+from psl_lsp.model.config import ArgumentType, DataSource, Predicate, canonical
 from psl_lsp.source import Location
 from psl_lsp.syntax.tokens import quote
 
@@ -117,15 +117,3 @@ def row_location(source: DataSource, line: int, arguments: Sequence[str]) -> Loc
     if isinstance(source.content, tuple):
         return source.location
     return Location(source.content, line, 0, line, len("\t".join(arguments)))
-
-
-def canonical(text: str, column: ArgumentType) -> str | None:
-    """One spelling for each value of a column, so that `010` is `10` among integers. None if it is no such value."""
-    if column in ("UniqueStringID", "String"):
-        return text
-    if "_" in text:
-        return None
-    try:
-        return repr(float(text)) if column == "Double" else str(int(text))
-    except ValueError:
-        return None

@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import Path
 
 from psl_lsp.diagnostics import Diagnostic, ModelError, Severity, UsageError, listed
 from psl_lsp.files import Reader, absolute, read_source, stamp_of
+from psl_lsp.model.caching import cached_per_file
 from psl_lsp.model.config import Config, Split
 from psl_lsp.model.discovery import configs_for, rule_files_for
 from psl_lsp.model.markup.nodes import shortened
 from psl_lsp.model.model import Model
 from psl_lsp.model.options import engine_options, inference_findings
 from psl_lsp.model.reading import CONFIG_SUFFIXES, read_config
+from psl_lsp.settings import load_settings
 from psl_lsp.source import Location, Source, Span
 from psl_lsp.spelling import nearest
 from psl_lsp.syntax.document import Document, Excerpt, Statement
@@ -41,8 +42,10 @@ def load_model(path: Path, *, data: Path | None = None, split: Split = "infer", 
 
 
 def dependencies(model: Model) -> set[Path]:
-    """The files that a model and its data are read from, whether or not they exist."""
+    """The files that a model, its data and its settings are read from, whether or not they exist."""
     paths = {model.path, *model.candidates, *(document.source.path for document in model.documents)}
+    if settings := load_settings(model.path).source:
+        paths.add(settings.path)
     if config := model.config:
         paths.update([config.source.path], (path for path, _ in [*config.rule_files, *config.data_files]))
     return paths
@@ -120,12 +123,12 @@ def _miscounted_rules(inline: Document) -> Iterator[Diagnostic]:
             yield Diagnostic("linqs-differs", "warning", message, excerpt.locate(Span(0, len(excerpt.text))))
 
 
-@lru_cache(maxsize=16)
+@cached_per_file(16)
 def _file_document(source: Source) -> Document:
     return parse_file(source)
 
 
-@lru_cache(maxsize=8)
+@cached_per_file(16)
 def _inline_document(source: Source) -> Document:
     config = read_config(source)
     # A YAML alias can give one rule to several splits.

@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import replace
-from functools import lru_cache
 
 from psl_lsp.diagnostics import errors_in
+from psl_lsp.model.caching import cached_per_file
 from psl_lsp.model.config import Config
 from psl_lsp.model.data_config import DATA_FILE_KEYS, read_data_config
 from psl_lsp.model.markup.json_tree import parse_json
@@ -24,7 +24,7 @@ _PREDICATES_KEY = re.compile(r"""predicates["']?\s*:""")
 _SIGNATURE = re.compile(rf"{NAME}/[0-9]+")
 
 
-@lru_cache(maxsize=8)
+@cached_per_file(16)
 def read_config(source: Source) -> Config:
     """Never raises. The format goes by the file's suffix."""
     parsed = parse_tree(source)
@@ -76,7 +76,7 @@ def starts_like_config(text: str) -> bool:
     return _OPENING.match(text) is not None
 
 
-@lru_cache(maxsize=2)
+@cached_per_file(4)
 def parse_tree(source: Source) -> Tree:
     if source.path.suffix.lower() == ".json":
         return parse_json(source)

@@ -148,7 +148,8 @@ def test_comments_of_a_config_document_its_rules(tmp_path):
 
 def test_dependencies_include_files_that_do_not_exist_yet(tmp_path):
     path = write_config(tmp_path, rules="m.psl", predicates={"A/1": {"targets": ["a.txt", ["x"]]}})
-    assert dependencies(load_model(path)) == {path, tmp_path / "m.psl", tmp_path / "a.txt"}
+    (tmp_path / "psl-lsp.toml").touch()
+    assert dependencies(load_model(path)) == {tmp_path / name for name in ("c.json", "m.psl", "a.txt", "psl-lsp.toml")}
 
 
 def test_only_the_path_itself_raises(tmp_path):

@@ -11,9 +11,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from psl_lsp.model.config import Predicate
+from psl_lsp.model.config import Predicate, canonical
 from psl_lsp.model.data.rows import number_in
-from psl_lsp.model.facts import canonical
 from psl_lsp.model.markup.nodes import shortened
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}

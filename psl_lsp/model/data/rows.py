@@ -10,9 +10,8 @@ import numpy as np
 
 from psl_lsp.arrays import Floats, Ints
 from psl_lsp.diagnostics import Diagnostic, Severity, counted, errors_in
-from psl_lsp.model.config import ArgumentType, Predicate
+from psl_lsp.model.config import ArgumentType, Predicate, canonical
 from psl_lsp.model.data.columns import Column
-from psl_lsp.model.facts import canonical
 from psl_lsp.model.markup.nodes import shortened
 from psl_lsp.source import Location
 
