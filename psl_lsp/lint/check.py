@@ -66,7 +66,7 @@ class Check:
         return function
 
     def on_statement(self, function: OnStatement) -> OnStatement:
-        """It sees every rule in its model after every edit, so it must be quick when nothing is wrong."""
+        """It sees a rule in its model. Once it has found nothing there, it looks again only if a predicate changes."""
         self.statement_functions.append(function)
         return function
 

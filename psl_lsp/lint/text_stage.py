@@ -1,14 +1,18 @@
 """Running the checks that need only the text of a model."""
 
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from weakref import WeakKeyDictionary
 
-from psl_lsp.diagnostics import Diagnostic, errors_in
+from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.lint.check import Check, Finding, checks_of
 from psl_lsp.model.forms import duplicates
 from psl_lsp.model.model import Model
 from psl_lsp.syntax.document import Statement
 from psl_lsp.syntax.tree import Rule
+
+_Findings = list[tuple[Check, Finding]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,32 +31,88 @@ class SoundRules:
         """Those that inference uses."""
         return [statement for statement in self.statements if statement not in self.duplicates]
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether no rule is missing or left out, as a claim about what no rule does requires."""
+        model = self.model
+        files = {path for path, _ in model.config.rule_files} if model.config else set()
+        return (
+            0 < len(self.statements) == len(model.statements)
+            and not any(document.broken for document in model.documents)
+            and files <= {document.source.path for document in model.documents}
+        )
+
 
 def check_text(model: Model) -> tuple[SoundRules, list[Diagnostic]]:
     """All findings so far, those of loading included, before any suppression."""
-    checks = checks_of("rules")
-    statement_functions = [function for check in checks for function in check.statement_functions]
     diagnostics = [*model.diagnostics, *(error for document in model.documents for error in document.errors)]
+    settled = _settled_rules(_schema(model))
     unsound = set()
-    for statement in (statement for document in model.documents for statement in document.statements):
-        excerpt = statement.excerpt
-        found = [check.placed(finding, excerpt) for check, finding in _findings(statement.rule, excerpt.text)]
-        for function in statement_functions:
-            found += function(statement, model)
-        if found:
+    for document in model.documents:
+        for statement in document.statements:
+            findings = settled.get(statement.rule)
+            if findings == []:
+                continue
+            found: list[Diagnostic] = []
+            if findings is None:
+                findings, found = _check_statement(statement, model)
+                if not found:
+                    settled[statement.rule] = findings
+            found += (check.placed(finding, statement.excerpt) for check, finding in findings)
             diagnostics += found
-            if errors_in(found):
+            if found[:1] and found[0].severity == "error":
                 unsound.add(statement)
     sound = SoundRules(model, [statement for statement in model.statements if statement not in unsound])
-    diagnostics += (found for check in checks for function in check.model_functions for found in function(sound))
+    for check in checks_of("rules"):
+        for function in check.model_functions:
+            diagnostics += function(sound)
     return sound, diagnostics
 
 
-@lru_cache(maxsize=2**15)
-def _findings(rule: Rule, text: str) -> list[tuple[Check, Finding]]:
+def _check_statement(statement: Statement, model: Model) -> tuple[_Findings, list[Diagnostic]]:
+    """Its errors; or if it has none, all else."""
+    for checks in _rounds():
+        findings = _findings(statement.rule, statement.excerpt.text, checks)
+        found = [
+            found for check in checks for function in check.statement_functions for found in function(statement, model)
+        ]
+        if findings or found:
+            break
+    return findings, found
+
+
+@cache
+def _rounds() -> tuple[tuple[Check, ...], ...]:
+    checks = checks_of("rules")
+    blocking = tuple(check for check in checks if check.severity == "error")
+    return blocking, tuple(check for check in checks if check not in blocking)
+
+
+@lru_cache(maxsize=2**16)
+def _findings(rule: Rule, text: str, checks: tuple[Check, ...]) -> _Findings:
     return [
-        (check, finding)
-        for check in checks_of("rules")
-        for function in check.rule_functions
-        for finding in function(rule, text)
+        (check, finding) for check in checks for function in check.rule_functions for finding in function(rule, text)
     ]
+
+
+def _schema(model: Model) -> Hashable:
+    """All of a model that can decide whether a statement function finds anything in a rule."""
+    declared = frozenset(
+        (key, predicate.types, predicate.external, predicate.open_splits) for key, predicate in model.predicates.items()
+    )
+    complete = model.config is not None and model.config.complete
+    return declared, complete, model.split, frozenset(_disputed_arities(model))
+
+
+def _disputed_arities(model: Model) -> Iterator[tuple[str, int]]:
+    seen = set()
+    for key, _ in model.signatures:
+        if key in seen and key not in model.predicates:
+            yield key, len(model.first_uses[key][1].arguments)
+        seen.add(key)
+
+
+@lru_cache(maxsize=8)
+def _settled_rules(schema: Hashable) -> WeakKeyDictionary[Rule, _Findings]:
+    """The rules in which no statement function finds anything under a schema, with their own findings."""
+    return WeakKeyDictionary()

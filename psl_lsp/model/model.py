@@ -43,6 +43,12 @@ class Model:
         return self.config.predicates if self.config else {}
 
     @cached_property
+    def signatures(self) -> set[tuple[str, int]]:
+        """The keys and arities with which the rules of any split use predicates."""
+        statements = (statement for document in self.documents for statement in document.statements)
+        return {signature for statement in statements for signature in statement.rule.signatures}
+
+    @cached_property
     def first_uses(self) -> dict[str, tuple[Statement, Atom]]:
         """The first atom of each predicate that a rule of any split uses."""
         uses: dict[str, tuple[Statement, Atom]] = {}

@@ -165,6 +165,11 @@ class _Rule:
         return self._by_kind.get(kind, ())
 
     @cached_property
+    def signatures(self) -> frozenset[tuple[str, int]]:
+        """The key of each predicate, with the number of arguments that it has here."""
+        return frozenset((atom.key, len(atom.arguments)) for atom in self.all(Atom))
+
+    @cached_property
     def _by_kind(self) -> dict[type, list[Any]]:
         nodes: dict[type, list[Any]] = {}
         for node in self.nodes:
@@ -194,6 +199,12 @@ class ArithmeticRule(_Rule):
     @property
     def roots(self) -> tuple[Node, ...]:
         return (self.left, self.right, *self.filters)
+
+    @cached_property
+    def summed(self) -> list[str]:
+        """The names of the summation variables."""
+        summed = (variable for variable in self.all(SummationVariable) if variable.span.end <= self.right.span.end)
+        return list(dict.fromkeys(variable.name for variable in summed))
 
 
 Rule = LogicalRule | ArithmeticRule

@@ -7,7 +7,8 @@ import numpy as np
 
 from psl_lsp.arrays import Floats, Ints
 from psl_lsp.engine.grounding.index import Index
-from psl_lsp.model.facts import Facts, canonical
+from psl_lsp.model.config import canonical
+from psl_lsp.model.facts import Facts
 from psl_lsp.syntax.tree import Atom, SummationVariable, Variable
 
 # LINQS reads an observation this close to 0 or 1 as plainly false or true when it decides what to ground.

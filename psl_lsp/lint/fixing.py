@@ -1,0 +1,65 @@
+"""Applying fixes to the texts of files."""
+
+from bisect import bisect_left, insort
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from psl_lsp.diagnostics import Fix
+from psl_lsp.files import Reader, read_source
+from psl_lsp.source import Span
+
+_Change = tuple[Span, str]
+
+
+class Fixed(NamedTuple):
+    """`texts` has the new text of each file that changed."""
+
+    texts: dict[Path, str]
+    applied: list[Fix]
+
+
+def apply_fixes(fixes: Iterable[Fix], read: Reader = read_source) -> Fixed:
+    """Applies each fix whole, unless it touches the text of an earlier one. Check again to find those that are left.
+
+    `read` must give the texts that the fixes were made for. An edit that several fixes share is made once.
+    """
+    source_of = cache(read)
+    changes: dict[Path, list[_Change]] = defaultdict(list)
+    applied = []
+    for fix in fixes:
+        placed = [(edit.location, edit.text) for edit in fix.edits]
+        wanted = [(place.path, (source_of(place.path).span_of(place), text)) for place, text in placed]
+        neighbours = [_touching(changes[path], change) for path, change in wanted]
+        if all(touching in ([], [change]) for touching, (_, change) in zip(neighbours, wanted, strict=True)):
+            for touching, (path, change) in zip(neighbours, wanted, strict=True):
+                if not touching:
+                    insort(changes[path], change)
+            applied.append(fix)
+    return Fixed({path: edited(source_of(path).text, made) for path, made in changes.items() if made}, applied)
+
+
+def edited(text: str, changes: Iterable[tuple[Span, str]]) -> str:
+    """The text with some spans replaced, which must not overlap."""
+    pieces, done = [], 0
+    for span, replacement in sorted(changes):
+        pieces += [text[done : span.start], replacement]
+        done = span.end
+    return "".join([*pieces, text[done:]])
+
+
+def _touching(made: list[_Change], change: _Change) -> list[_Change]:
+    span, _ = change
+    index = bisect_left(made, change)
+    nearby = made[max(index - 1, 0) : index + 1]
+    if change in nearby:
+        return [change]
+    # Two removals may meet, as those of neighbouring lines do. Where text is added, its order would be a guess.
+    return [
+        other
+        for other in nearby
+        if (other[0].start < span.end and span.start < other[0].end)
+        or ((other[1] or change[1]) and other[0].start <= span.end and span.start <= other[0].end)
+    ]
