@@ -173,13 +173,12 @@ class Wording:
             return self._without_limit(subject)
         limit_text, value_shown = (value_text(limit),) * 2 if self.case.state == "binding" else told_apart(limit, value)
         if not -_TINY < limit < 1 + _TINY:
-            extreme = "0 would be too high" if limit < 0 else "1 would be too low"
-            demand = f"even {extreme} for {subject.removesuffix(',')}"
-            return f"{demand}. {self._pull()}" if self._is_opposed else f"{demand}, and it is {value_text(value)}."
+            extreme = "too high even at 0" if limit < 0 else "too low even at 1"
+            return f"{subject} would be {extreme}{self._opposite_pressure * self._is_opposed}."
         bound = "" if is_equality or limit_text in ("0", "1") else "at most " if is_down else "at least "
         demand = f"{subject} {self._modal} be {bound}{limit_text}"
         if self._is_opposed:
-            return f"{demand}. {self._pull()}"
+            return f"{demand}. At {value_shown} it is too {'low' if is_down else 'high'}{self._opposite_pressure}."
         if self.case.state == "violated":
             return f"{demand}, but it is {'only ' * (not is_down and value > _TINY)}{value_shown}."
         if self.case.state == "slack":
@@ -188,7 +187,9 @@ class Wording:
             return f"{demand}, and it is."
         if self.force:
             return f"{demand}, and the rule keeps it from {'rising' if is_down else 'falling'}."
-        return f"{demand}, and it is, without any {self.direction}ward force from the rule."
+        return (
+            f"{demand}. It is, so the rule would resist a {'rise' if is_down else 'fall'}, but needs no force that way."
+        )
 
     def _without_limit(self, subject: str) -> str:
         free = f"{subject} may be as {'high' if self.direction == 'down' else 'low'} as it likes"
@@ -196,10 +197,9 @@ class Wording:
             return f"{free}."
         return f"the rule is only just met. It pushes this value {self.direction} to make room for its other atoms."
 
-    def _pull(self) -> str:
-        side, way = ("below", "up") if self.direction == "down" else ("above", "down")
-        effect = f", so the rule pulls it {way}, not {self.direction}" * (self.case.rule.weight != 0)
-        return f"At {value_text(self._atom.value)} it is {side} what the rule asks{effect}."
+    @property
+    def _opposite_pressure(self) -> str:
+        return f", so for now the pressure is {'up' if self.direction == 'down' else 'down'}ward"
 
 
 def _capitalised(sentence: str) -> str:

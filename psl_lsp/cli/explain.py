@@ -1,0 +1,101 @@
+"""`psl-lsp explain`."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+import psl_lsp
+from psl_lsp.cli.options import data_option, decisions_option, json_option, model_argument
+from psl_lsp.cli.terminal import note_decisions, progress_bar
+from psl_lsp.diagnostics import UsageError
+from psl_lsp.files import replacing
+
+if TYPE_CHECKING:
+    from psl_lsp.api.result import Result
+
+# How many reasons `--json` lists in each direction, and `--all` for each rule.
+MAX_REASONS = 10_000
+MAX_GRAPH_RULES = 1_000
+_REASONS_PER_RULE = 3
+
+
+@click.command("explain")
+@model_argument
+@click.argument("atom", required=False)
+@data_option
+@decisions_option
+@json_option
+@click.option("--raw", is_flag=True, help="Show each ground rule as it is written, with values and arithmetic.")
+@click.option("--all", "show_all", is_flag=True, help="Show every ground rule of the atom, inactive ones too.")
+@click.option(
+    "--graphml",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Also write the rule-atom graph around the atom.",
+)
+def command(
+    model: Path,
+    atom: str | None,
+    data: Path | None,
+    decisions: bool,
+    as_json: bool,
+    raw: bool,
+    show_all: bool,
+    graphml: Path | None,
+) -> None:
+    """Say why an atom has its value, or without ATOM, how each rule fares.
+
+    MODEL is a rule file, a JSON or YAML config, or a .data file. ATOM is written like 'Knows("ann", "bob")'.
+    """
+    from psl_lsp.model.lookup import parse_atom
+
+    if atom is not None:
+        # A slip of the pen should not cost a run.
+        parse_atom(atom)
+    elif raw or show_all or graphml:
+        raise UsageError("`--raw`, `--all` and `--graphml` need an atom.")
+    with progress_bar() as progress:
+        result = psl_lsp.infer(model, data=data, decisions=decisions, progress=progress)
+    note_decisions(result.run)
+    if result.status != "optimal":
+        click.secho("The solver stopped short of the optimum, so values and forces are rough.", fg="yellow", err=True)
+    if atom is None:
+        _show_rules(result, as_json)
+    elif as_json:
+        from psl_lsp.cli.explanation_json import explanation_json
+
+        click.echo(json.dumps(explanation_json(result, atom, MAX_REASONS)))
+    else:
+        from psl_lsp.cli.explanation_page import ExplanationPage
+
+        explanation = result.explain(atom, MAX_REASONS if show_all else _REASONS_PER_RULE)
+        ExplanationPage(raw=raw, with_inactive=show_all).show(explanation, result.chains(atom))
+    if atom is not None and graphml:
+        _write_graph(result, atom, graphml)
+    sys.exit(0 if result.status == "optimal" else 1)
+
+
+def _show_rules(result: "Result", as_json: bool) -> None:
+    if as_json:
+        click.echo(json.dumps(list(map(asdict, result.rules()))))
+    else:
+        from psl_lsp.cli.explanation_page import show_rules
+
+        show_rules(result.rules())
+
+
+def _write_graph(result: "Result", atom: str, path: Path) -> None:
+    from psl_lsp.explain.graphml import graphml
+    from psl_lsp.model.loading import dependencies
+
+    if path.exists() and any(
+        read.exists() and path.samefile(read) for read in dependencies(result.run.inference.model)
+    ):
+        raise UsageError(f"The graph would replace `{path}`, which the model reads. Choose another file.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as stream:
+        stream.write(graphml(result.explainer.graph([atom], MAX_GRAPH_RULES)))
