@@ -46,6 +46,7 @@ def _join_path(request, monkeypatch):
     if request.param != "whole":
         monkeypatch.setattr(join, "SAMPLE_SIZE", 2)
         monkeypatch.setattr(bindings, "BATCH_SIZE", 5)
+        monkeypatch.setattr(join, "HUB_DEGREE", 0)
 
 
 @pytest.mark.usefixtures("_join_path")

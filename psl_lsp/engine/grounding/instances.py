@@ -10,8 +10,8 @@ import numpy as np
 
 from psl_lsp.arrays import Flags, Floats, Ints
 from psl_lsp.engine.grounding.bindings import Bindings, batches
-from psl_lsp.engine.grounding.catalog import TRUTH_TOLERANCE, listed
-from psl_lsp.engine.grounding.join import members
+from psl_lsp.engine.grounding.catalog import TRUTH_TOLERANCE
+from psl_lsp.engine.grounding.sums import summand_counts, summands
 from psl_lsp.model.forms import LinearForm, Term
 from psl_lsp.syntax.coefficients import evaluate
 from psl_lsp.syntax.tree import Expression
@@ -47,12 +47,6 @@ def instantiate(form: LinearForm, joined: Bindings) -> Iterator["Instances"]:
         return
     for batch in batches(summand_counts(form, joined)):
         yield Instances(form, joined.take(batch))
-
-
-def summand_counts(form: LinearForm, bindings: Bindings) -> Ints:
-    """How many atoms the sums of each binding cover before any filter."""
-    probes = [bindings.probe(term.atom, listed(term.atom)) for term in form.terms if term.summed]
-    return sum((index.sizes.take(groups) for index, groups in probes), np.zeros(bindings.size, np.intp))
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,12 +140,7 @@ class Instances:
         values = self.bindings.catalog.values(term.atom.key)
         if not term.summed:
             return Occurrences(self.bindings.rows[number], values.take(self.bindings.rows[number]))
-        owners, rows = members(*self.bindings.probe(term.atom, listed(term.atom)))
-        for condition in self.form.filters:
-            if condition.variable.name in term.summed:
-                # A key of its own, as the term's row may be where a plain variable comes from.
-                passed = self.bindings.take(owners).summing(-1, term.atom, rows).holds(condition.condition)
-                owners, rows = owners[passed], rows[passed]
+        owners, rows = summands(self.form, term, self.bindings)
         return Occurrences(rows, values.take(rows), owners)
 
     @cached_property

@@ -13,6 +13,7 @@ from psl_lsp.model.forms import Guard, LinearForm, Term
 from psl_lsp.syntax.tree import Atom, Variable, children
 
 SAMPLE_SIZE = 2**14
+HUB_DEGREE = 64
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def run_join(plan: Plan) -> Iterator[Bindings]:
         elif len(levels) > len(plan.steps):
             yield bindings
         else:
-            levels.append(_advance(bindings, plan.steps[len(levels) - 1]))
+            levels.append(_advance(bindings, plan.steps[len(levels) - 1], plan.steps[len(levels) :]))
 
 
 def _selection(form: LinearForm, term: Term) -> Selection:
@@ -92,20 +93,41 @@ def _selection(form: LinearForm, term: Term) -> Selection:
 
 def _cheapest(form: LinearForm, selections: dict[int, Selection], sample: Bindings) -> tuple[int, Index, Ints]:
     # An atom with no new variable can only remove bindings, so it needs no comparing.
-    settled = (term for term in selections if sample.origins.keys() >= set(_variables(form.terms[term].atom)))
+    settled = (term for term in selections if not _fresh_variables(form.terms[term].atom, sample))
     candidates = list(selections) if (term := next(settled, None)) is None else [term]
     probes = ((term, *sample.probe(form.terms[term].atom, selections[term])) for term in candidates)
     # The largest group decides where the sample cannot, as when it is empty.
     return min(probes, key=lambda probe: (int(probe[1].sizes.take(probe[2]).sum()), probe[1].largest))
 
 
-def _advance(bindings: Bindings, step: Step) -> Iterator[Bindings]:
+def _advance(bindings: Bindings, step: Step, later: list[Step]) -> Iterator[Bindings]:
+    """A binding at a hub takes a detour, if a later atom offers far fewer values for the same variables.
+
+    Without that, the triangles of a graph would cost the square of its hub's degree.
+    """
+    fresh = _fresh_variables(step.atom, bindings)
+    for detour in (other for other in later if fresh and _fresh_variables(other.atom, bindings) == fresh):
+        at_hub = _match_counts(bindings, step) > HUB_DEGREE
+        if at_hub.any():
+            at_hub &= _match_counts(bindings, step) > 2 * _match_counts(bindings, detour)
+            for found in _matches(bindings.where(at_hub), detour):
+                yield from (_guarded(batch, step.guards) for batch in _matches(found, step))
+            bindings = bindings.where(~at_hub)
+    yield from (_guarded(batch, step.guards) for batch in _matches(bindings, step))
+
+
+def _match_counts(bindings: Bindings, step: Step) -> Ints:
+    index, groups = bindings.probe(step.atom, step.selection)
+    return index.sizes.take(groups)
+
+
+def _matches(bindings: Bindings, step: Step) -> Iterator[Bindings]:
     index, groups = bindings.probe(step.atom, step.selection)
     if index.largest <= 1:
-        yield _guarded(_all_matches(bindings, step.term, step.atom, index, groups), step.guards)
+        yield _all_matches(bindings, step.term, step.atom, index, groups)
         return
     for batch in batches(index.sizes.take(groups)):
-        yield _guarded(_all_matches(bindings.take(batch), step.term, step.atom, index, groups[batch]), step.guards)
+        yield _all_matches(bindings.take(batch), step.term, step.atom, index, groups[batch])
 
 
 def _all_matches(bindings: Bindings, term: int, atom: Atom, index: Index, groups: Ints) -> Bindings:
@@ -144,3 +166,7 @@ def _is_decided(guard: Guard, bindings: Bindings) -> bool:
 
 def _variables(atom: Atom) -> list[str]:
     return list(dict.fromkeys(argument.name for argument in atom.arguments if isinstance(argument, Variable)))
+
+
+def _fresh_variables(atom: Atom, bindings: Bindings) -> set[str]:
+    return {name for name in _variables(atom) if name not in bindings.origins}

@@ -7,8 +7,9 @@ import psutil
 
 from psl_lsp.engine.grounding.bindings import BATCH_SIZE, spread
 from psl_lsp.engine.grounding.catalog import Catalog
-from psl_lsp.engine.grounding.instances import instantiate, summand_counts
+from psl_lsp.engine.grounding.instances import instantiate
 from psl_lsp.engine.grounding.join import Plan, Step, plan_join
+from psl_lsp.engine.grounding.sums import summand_counts
 from psl_lsp.model.forms import LinearForm
 
 # Minutes of joining. A rule may need that without using any memory, if few of its matches hold a target.
