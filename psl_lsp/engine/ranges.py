@@ -7,8 +7,9 @@ import numpy as np
 from psl_lsp.arrays import Flags, Ints
 from psl_lsp.engine.problem import Problem, Solution
 from psl_lsp.engine.solver.components import Components, connected_components
-from psl_lsp.engine.solver.exact import ACCURACY, solve_exactly
+from psl_lsp.engine.solver.exact import solve_exactly
 from psl_lsp.engine.solver.face import Face
+from psl_lsp.engine.solver.interior import ACCURACY
 from psl_lsp.engine.solver.merging import merge_rows
 from psl_lsp.engine.solver.parts import part_of
 from psl_lsp.engine.solver.terms import Point

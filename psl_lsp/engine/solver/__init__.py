@@ -4,17 +4,16 @@ from contextlib import nullcontext
 
 import numpy as np
 
-from psl_lsp.arrays import Floats
 from psl_lsp.engine.problem import Problem, Solution
 from psl_lsp.engine.solver import threads
-from psl_lsp.engine.solver.certificate import MAX_VIOLATION, certify, largest_weight
-from psl_lsp.engine.solver.components import connected_components
+from psl_lsp.engine.solver.certificate import GAP_PER_WEIGHT, MAX_VIOLATION, RELATIVE_GAP, certify, largest_weight
+from psl_lsp.engine.solver.components import Components, connected_components
 from psl_lsp.engine.solver.exact import solve_exactly
 from psl_lsp.engine.solver.feasibility import check_feasibility, loosen
 from psl_lsp.engine.solver.matrix import Matrix
 from psl_lsp.engine.solver.merging import Merging, merge_rows
-from psl_lsp.engine.solver.parts import Part, join_points, split
-from psl_lsp.engine.solver.terms import Point
+from psl_lsp.engine.solver.parts import Part, group_components, solve_in_parts
+from psl_lsp.engine.solver.terms import Point, Terms
 from psl_lsp.engine.solver.watch import Watch
 from psl_lsp.progress import Progress, silent
 
@@ -22,6 +21,9 @@ EXACT_ROWS = 22_000
 # Small components are solved together, in parts of about this many terms.
 EXACT_PART_TERMS = 2000
 ITERATIVE_PART_TERMS = 30_000
+SETTLED = 1e-3
+# The iterative method aims a little within what the certificate asks.
+MARGIN = 0.9
 
 
 def solve(
@@ -50,53 +52,61 @@ def solve(
         return certify(problem, connected_components(Matrix.of(constraints)), verdict.beliefs, duals)
 
     merging = merge_rows(loosen(problem, hard_rows, verdict.beliefs))
-    terms = merging.terms
     watch.expired()
-    components = connected_components(terms.matrix)
+    components = connected_components(merging.terms.matrix)
     if exact or problem.row_count <= EXACT_ROWS:
-        parts = split(terms, components, EXACT_PART_TERMS)
-        points = _solve_exactly(parts, watch)
+        point = _solve_exactly(merging.terms, components, watch)
     else:
-        parts = split(terms, components, ITERATIVE_PART_TERMS)
-        points = _solve_iteratively(problem, merging, parts, start, watch)
-    point = join_points(terms, parts, points)
-    del parts, points
-    return certify(problem, components, point.beliefs, merging.row_duals(point.duals))
+        point = _solve_iteratively(problem, merging, components, start, watch)
+    duals = merging.row_duals(point.duals)
+    del merging
+    return certify(problem, components, point.beliefs, duals)
 
 
-def _solve_exactly(parts: list[Part], watch: Watch) -> list[Point]:
-    term_count = sum(len(part.terms) for part in parts)
-
+def _solve_exactly(terms: Terms, components: Components, watch: Watch) -> Point:
     def solve_part(part: Part) -> Point:
         point = solve_exactly(part, watch)
-        watch.advance(len(part.terms) / term_count)
+        watch.advance(len(part.terms) / len(terms))
         return point
 
-    return watch.map(solve_part, parts)
+    groups = group_components(terms.matrix, components, EXACT_PART_TERMS)
+    return solve_in_parts(terms, components, groups, solve_part, watch)
 
 
 def _solve_iteratively(
-    problem: Problem, merging: Merging, parts: list[Part], start: Solution | None, watch: Watch
-) -> list[Point]:
+    problem: Problem, merging: Merging, components: Components, start: Solution | None, watch: Watch
+) -> Point:
     from psl_lsp.engine.solver.iterative import Goal, load_kernels, solve_iteratively
 
     load_kernels(watch)
-    term_count = len(merging.terms)
-    # A row's violation is that of its term times its scale, plus the amount by which it was loosened.
-    hard = problem.hard[merging.rows]
+    terms, first = merging.terms, None
+    if start:
+        first = Point(start.beliefs, merging.term_duals(np.pad(start.duals, (0, problem.row_count - len(start.duals)))))
+    goal = Goal(
+        relative_gap=MARGIN * RELATIVE_GAP,
+        absolute_gap=MARGIN * GAP_PER_WEIGHT * (largest_weight(problem) or 1.0),
+        max_violation=MARGIN * _allowed_violation(problem, merging),
+        settled=SETTLED,
+        term_share=1 / max(len(terms), 1),
+    )
+    groups = group_components(terms.matrix, components, ITERATIVE_PART_TERMS)
+    # Where one component outweighs all others, the threads share each step instead of taking a part each.
+    dominated = bool(groups) and len(groups[0][1]) > len(terms) * 0.7
+    if dominated:
+        groups = [(np.arange(problem.atom_count), np.arange(len(terms), dtype=np.int32))]
+    with threads.partner() if dominated and threads.COUNT > 1 else nullcontext(threads.in_turn) as both:
+        return solve_in_parts(
+            terms,
+            components,
+            groups,
+            lambda part: solve_iteratively(part, part.restrict(first) if first else None, goal, both, watch),
+            watch,
+        )
+
+
+def _allowed_violation(problem: Problem, merging: Merging) -> float:
+    """A row's violation is that of its term times its scale, plus the amount by which it was loosened."""
+    hard = np.flatnonzero(problem.hard.take(merging.rows))
     rows = merging.rows[hard]
     room = MAX_VIOLATION - np.abs(merging.problem.constants[rows] - problem.constants[rows])
-    max_violation = 0.9 * float((room / np.abs(merging.scales[hard])).min(initial=MAX_VIOLATION))
-    goal = Goal(largest_weight(problem), max_violation, 1 / max(term_count, 1))
-    first = Point(start.beliefs, merging.term_duals(_padded(start.duals, problem.row_count))) if start else None
-
-    def solve_part(part: Part) -> Point:
-        dominant = threads.COUNT > 1 and len(part.terms) > max(term_count / 2, ITERATIVE_PART_TERMS)
-        with threads.partner() if dominant else nullcontext(threads.in_turn) as both:
-            return solve_iteratively(part, part.restrict(first) if first else None, goal, both, watch)
-
-    return watch.map(solve_part, parts)
-
-
-def _padded(values: Floats, length: int) -> Floats:
-    return np.pad(values, (0, length - len(values)))
+    return float((room / np.abs(merging.scales[hard])).min(initial=MAX_VIOLATION))

@@ -21,7 +21,7 @@ class Face:
     def __init__(self, terms: Terms, optimum: Point, noise: float) -> None:
         """`noise` is the relative error of the forces, and the error of the beliefs."""
         self._beliefs, self._noise = optimum.beliefs, noise
-        self._movable, self._moves = narrow(_free_moves(terms, optimum, noise), noise)
+        self._movable, self._moves = narrow(free_moves(terms, optimum, noise), noise)
 
     def range_of(self, atom: int) -> tuple[float, float]:
         belief, place = float(self._beliefs[atom]), int(np.searchsorted(self._movable, atom))
@@ -60,7 +60,7 @@ class Face:
         return self._moves.select(rows).keep_columns(variables)
 
 
-def _free_moves(terms: Terms, optimum: Point, noise: float) -> Polytope:
+def free_moves(terms: Terms, optimum: Point, noise: float) -> Polytope:
     """The changes of the beliefs that cost nothing. A force that is lost in the noise around it counts as none."""
     matrix, beliefs, duals = terms.matrix, optimum.beliefs, optimum.duals
     forces = matrix.values * duals.take(matrix.entry_rows)

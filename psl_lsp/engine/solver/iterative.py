@@ -1,14 +1,14 @@
 """Large problems, solved in rounds of a primal-dual method until each component is certified."""
 
 import math
+import threading
 from dataclasses import dataclass
 
 import numpy as np
 
-from psl_lsp.arrays import Flags
+from psl_lsp.arrays import Flags, Floats
 from psl_lsp.engine.solver import kernels
-from psl_lsp.engine.solver.certificate import allowed_gaps
-from psl_lsp.engine.solver.exact import solve_exactly
+from psl_lsp.engine.solver.interior import estimate_by_interior_point, solve_by_interior_point
 from psl_lsp.engine.solver.matrix import Matrix
 from psl_lsp.engine.solver.native import Library
 from psl_lsp.engine.solver.parts import Part, part_of
@@ -22,28 +22,39 @@ SHORTEST_ROUND = 16
 ROUND_GROWTH = 0.12
 MAX_STEPS = 200_000
 # The gap says little about an atom under weak forces. So a certified component goes on, for at most this share of
-# its steps so far, until no belief moves further than `SETTLED` in a round.
+# its steps so far, until its beliefs have settled.
 SETTLING_SHARE = 0.5
-SETTLED = 1e-3
 # When to first ask whether the components that are still open could be factorised instead.
 PATIENCE = 1000
 
+_loading = threading.Lock()
 _libraries: list[Library] = []
 
 
 @dataclass(frozen=True)
 class Goal:
-    """What the certificate of the whole problem will ask of a part."""
+    """When a component is done."""
 
-    largest_weight: float
+    # The gap may be this share of the objective, plus the absolute gap.
+    relative_gap: float
+    absolute_gap: float
     max_violation: float
+    # How far a belief may still move in a round.
+    settled: float
     # The part of the whole problem's progress that one term stands for.
     term_share: float
 
+    def errors(self, objectives: Floats, gaps: Floats) -> Floats:
+        return gaps / (self.relative_gap * np.abs(objectives) + self.absolute_gap)
+
+    def is_met(self, objectives: Floats, gaps: Floats, violations: Floats) -> Flags:
+        return (self.errors(objectives, gaps) <= 1) & (violations <= self.max_violation)
+
 
 def load_kernels(watch: Watch) -> Library:
-    if not _libraries:
-        _libraries.append(Library(kernels, watch.expired))
+    with _loading:
+        if not _libraries:
+            _libraries.append(Library(kernels, watch.expired))
     return _libraries[0]
 
 
@@ -54,46 +65,49 @@ def solve_iteratively(part: Part, start: Point | None, goal: Goal, both: Pairing
     steps, patience, reported = 0, PATIENCE, 0.0
     while True:
         tally = search.survey()
-        errors = tally.gaps / (0.9 * allowed_gaps(np.abs(tally.objectives), goal.largest_weight) + 1e-300)
-        certified = (errors <= 1) & (tally.violations <= goal.max_violation)
+        certified = goal.is_met(tally.objectives, tally.gaps, tally.violations)
         last_steps[certified & np.isinf(last_steps)] = steps * (1 + SETTLING_SHARE)
-        finished = is_open & certified & ((tally.movements <= SETTLED) | (steps >= last_steps))
+        finished = is_open & certified & ((tally.movements <= goal.settled) | (steps >= last_steps))
         if finished.any():
             is_open &= ~finished
             search.keep_open(is_open)
-        # The gap starts out about as large as the objective, which is 10**4 times too large.
-        done = max(1 - math.log10(errors.max(initial=1.0, where=is_open)) / 4, reported)
+        # The gap starts out about as large as the objective.
+        error = goal.errors(tally.objectives, tally.gaps).max(initial=1.0, where=is_open)
+        done = max(1 + math.log(error) / math.log(goal.relative_gap), reported)
         watch.advance((done - reported) * len(part.terms) * goal.term_share)
         reported = done
         if not is_open.any() or steps >= MAX_STEPS or watch.expired():
             return search.point()
         if steps >= patience:
             patience *= 2
-            if point := _finish_exactly(part, search, is_open, steps, watch):
+            if point := _finish_by_factorising(
+                part_of(part.terms, part.components, is_open), search, goal, steps, watch
+            ):
                 return point
         length = max(SHORTEST_ROUND, int(steps * ROUND_GROWTH))
         search.run_round(length, watch)
         steps += length
 
 
-def _finish_exactly(part: Part, search: Search, is_open: Flags, steps: int, watch: Watch) -> Point | None:
-    """Hand the open components to the exact method, if that costs about as much as the steps so far.
+def _finish_by_factorising(rest: Part, search: Search, goal: Goal, steps: int, watch: Watch) -> Point | None:
+    """Hand the open components to the interior-point method, if that costs about as much as the steps so far.
 
     A step carries a force across one term, so long chains need many. Those are the problems that factorise cheaply.
     """
-    rest = part_of(part.terms, part.components, is_open)
     if _factorisation_work(rest.terms.matrix) > steps * len(rest.terms.matrix.values):
         return None
-    exact = solve_exactly(rest, watch)
+    exact = estimate_by_interior_point(rest.terms, 1e-9, watch)
+    if not goal.is_met(*rest.measures(exact)).all():
+        exact = solve_by_interior_point(rest, watch)
     if watch.expired():
         return None
     point = search.point()
-    point.beliefs[rest.atom_places], point.duals[rest.term_places] = exact.beliefs, exact.duals
+    rest.store(exact, point)
     return point
 
 
 def _factorisation_work(matrix: Matrix) -> float:
-    """A bound on what the exact method's fill-in costs, in steps over one coefficient, from a narrow band ordering."""
+    """A bound on the cost of factorising, in steps over one coefficient, from a narrow band ordering."""
     from scipy import sparse
     from scipy.sparse.csgraph import reverse_cuthill_mckee
 

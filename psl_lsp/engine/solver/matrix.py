@@ -28,6 +28,10 @@ class Matrix:
         order = np.argsort(rows, kind="stable")
         return Matrix(width, starts_of(np.bincount(rows, minlength=height)), columns[order], values[order])
 
+    @staticmethod
+    def identity(size: int) -> "Matrix":
+        return Matrix(size, np.arange(size + 1), np.arange(size), np.ones(size))
+
     @property
     def height(self) -> int:
         return len(self.starts) - 1
@@ -60,8 +64,8 @@ class Matrix:
         return Matrix.from_entries(self.width, self.height, self.columns, self.entry_rows, self.values)
 
     def select(self, rows: Ints) -> "Matrix":
-        starts = self.starts[rows]
-        lengths = self.starts[rows + 1] - starts
+        starts = self.starts.take(rows)
+        lengths = self.starts[1:].take(rows) - starts
         entries = concatenated_ranges(starts, lengths)
         return Matrix(self.width, starts_of(lengths), self.columns.take(entries), self.values.take(entries))
 

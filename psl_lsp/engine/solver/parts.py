@@ -1,14 +1,15 @@
 """Independent parts of a problem, each made of whole components."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from psl_lsp.arrays import Flags, Ints
+from psl_lsp.arrays import Flags, Floats, Ints
 from psl_lsp.engine.solver.components import Components
-from psl_lsp.engine.solver.matrix import Matrix
+from psl_lsp.engine.solver.matrix import Matrix, maxima_by, sums_by
 from psl_lsp.engine.solver.terms import Point, Terms
+from psl_lsp.engine.solver.watch import Watch
 
 
 @dataclass(frozen=True)
@@ -23,17 +24,64 @@ class Part:
     def restrict(self, whole: Point) -> Point:
         return Point(whole.beliefs[self.atom_places], whole.duals[self.term_places])
 
+    def store(self, point: Point, whole: Point) -> None:
+        whole.beliefs[self.atom_places], whole.duals[self.term_places] = point.beliefs, point.duals
 
-def split(terms: Terms, components: Components, size: int) -> list[Part]:
-    groups = group_components(terms.matrix, components, size)
-    numbers = np.zeros(terms.matrix.width, np.int32)
-    return [_part(terms, components, atoms, places, numbers) for atoms, places in groups]
+    def error(self, point: Point) -> float:
+        """The worst violation, or the worst gap of a component as a share of its objective and its weights."""
+        objectives, gaps, violations = self.measures(point)
+        return float(np.maximum(gaps / (objectives + self.terms.typical_weight() / 10), violations).max())
+
+    def measures(self, point: Point) -> tuple[Floats, Floats, Floats]:
+        """The objective, the gap and the worst violation of each component."""
+        terms, components = self.terms, self.components
+        excesses = terms.excesses(point.beliefs)
+        of_term = components.of_rows(terms.matrix)
+        costs = terms.costs(excesses)
+        pushes = terms.matrix.transposed_times(point.duals)
+        gaps = sums_by(of_term, costs + terms.conjugates(point.duals) - point.duals * terms.constants, components.count)
+        gaps -= sums_by(components.of_atom, np.minimum(pushes, 0.0), components.count)
+        # Slight violations can add up along a chain. What they save must not hide a gap.
+        violations = np.abs(terms.violations(excesses))
+        gaps += sums_by(of_term, 2 * violations * np.abs(point.duals), components.count)
+        return sums_by(of_term, costs, components.count), gaps, maxima_by(of_term, violations, components.count)
+
+
+def part_at(terms: Terms, components: Components, atoms: Ints, places: Ints) -> Part:
+    """The part with these ascending atoms and terms."""
+    if len(places) < len(terms):
+        terms = terms.select(places)
+    if len(atoms) < terms.matrix.width:
+        numbers = np.empty(terms.matrix.width, np.int32)
+        numbers[atoms] = np.arange(len(atoms))
+        matrix = replace(terms.matrix, width=len(atoms), columns=numbers.take(terms.matrix.columns))
+        terms = replace(terms, matrix=matrix)
+    return Part(terms, components.select(atoms), atoms, places)
 
 
 def part_of(terms: Terms, components: Components, chosen: Flags) -> Part:
     """The part that consists of the chosen components."""
     atoms, places = np.flatnonzero(chosen[components.of_atom]), np.flatnonzero(chosen[components.of_rows(terms.matrix)])
-    return _part(terms, components, atoms, places, np.zeros(terms.matrix.width, np.int32))
+    return part_at(terms, components, atoms, places)
+
+
+def solve_in_parts(
+    terms: Terms,
+    components: Components,
+    groups: Sequence[tuple[Ints, Ints]],
+    solve: Callable[[Part], Point],
+    watch: Watch,
+) -> Point:
+    """Solve groups of components side by side. Atoms in none of them get 0."""
+    whole = Point(np.zeros(terms.matrix.width), np.zeros(len(terms)))
+
+    def solve_group(group: tuple[Ints, Ints]) -> None:
+        if not watch.expired():
+            part = part_at(terms, components, *group)
+            part.store(solve(part), whole)
+
+    watch.map(solve_group, groups)
+    return whole
 
 
 def group_components(matrix: Matrix, components: Components, size: int) -> list[tuple[Ints, Ints]]:
@@ -52,25 +100,6 @@ def group_components(matrix: Matrix, components: Components, size: int) -> list[
     # numpy sorts small integers in linear time.
     groups = groups.astype(np.min_scalar_type(count))
     return list(zip(_members(groups[components.of_atom], count), _members(groups[of_row], count), strict=True))
-
-
-def join_points(terms: Terms, parts: Sequence[Part], points: Sequence[Point]) -> Point:
-    whole = Point(np.zeros(terms.matrix.width), np.zeros(len(terms)))
-    for part, point in zip(parts, points, strict=True):
-        whole.beliefs[part.atom_places], whole.duals[part.term_places] = point.beliefs, point.duals
-    return whole
-
-
-def _part(terms: Terms, components: Components, atoms: Ints, places: Ints, numbers: Ints) -> Part:
-    """`numbers` is scratch space, with room for every atom."""
-    if len(places) < len(terms):
-        terms = terms.select(places)
-    if len(atoms) < terms.matrix.width:
-        numbers[atoms] = np.arange(len(atoms))
-        terms = replace(
-            terms, matrix=replace(terms.matrix, width=len(atoms), columns=numbers.take(terms.matrix.columns))
-        )
-    return Part(terms, components.select(atoms), atoms, places)
 
 
 def _members(groups: Ints, count: int) -> list[Ints]:

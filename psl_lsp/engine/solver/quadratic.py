@@ -43,26 +43,26 @@ def nearest_point(region: Polytope, target: Floats, watch: Watch) -> Floats:
     return polish(program, interior_point(program, watch), watch)
 
 
-def interior_point(program: Program, watch: Watch) -> Answer:
+def interior_point(program: Program, watch: Watch, tolerance: float = TOLERANCE) -> Answer:
     """An optimum in the middle of all optima, with forces in the middle of all that prove it."""
-    region, size = program.region, len(program.costs)
-    identity = Matrix(size, np.arange(size + 1), np.arange(size), np.ones(size))
+    region = program.region
     lower, upper = np.concatenate([region.lower, region.floors]), np.concatenate([region.upper, region.ceilings])
     fixed = lower == upper
     sides = [np.flatnonzero(side) for side in (fixed, np.isfinite(upper) & ~fixed, np.isfinite(lower) & ~fixed)]
     rows, signs = np.concatenate(sides), np.repeat([1.0, 1.0, -1.0], [len(side) for side in sides])
-    solver = clarabel.DefaultSolver(
-        _by_columns(identity.scaled(program.curvatures)),
-        program.costs.tolist(),
-        _by_columns(region.matrix.stacked_on(identity).select(rows).scaled(signs)),
-        np.where(signs > 0, upper[rows], -lower[rows]).tolist(),
-        [clarabel.ZeroConeT(len(sides[0])), clarabel.NonnegativeConeT(len(rows) - len(sides[0]))],
-        _settings(),
-    )
+    matrix = region.matrix.stacked_on(Matrix.identity(len(program.costs))).select(rows).scaled(signs)
+    limits = np.where(signs > 0, upper[rows], -lower[rows])
+    solver = _solver(program.curvatures, program.costs, matrix, limits, len(sides[0]), tolerance)
     solver.set_termination_callback(lambda _state: watch.expired())
     result = solver.solve()
     forces = sums_by(rows, signs * np.nan_to_num(np.array(result.z)), len(lower))
     return Answer(np.nan_to_num(np.array(result.x)), *np.split(forces, [region.matrix.height]))
+
+
+def factor_size(matrix: Matrix) -> int:
+    """The number of entries in the triangular factor that each step of a program with these rows must compute."""
+    ones = np.ones(matrix.width)
+    return int(_solver(ones, ones, matrix, np.ones(matrix.height), 0, TOLERANCE).get_info().linsolver.nnzL)
 
 
 def polish(program: Program, answer: Answer, watch: Watch) -> Floats:
@@ -113,6 +113,21 @@ def _solve_equations(program: Program, near: Floats, levels: Floats, pins: Float
     return values
 
 
+def _solver(
+    curvatures: Floats, costs: Floats, matrix: Matrix, limits: Floats, equations: int, tolerance: float
+) -> clarabel.DefaultSolver:
+    """A solver for `matrix·x <= limits`, where the first rows are equations."""
+    settings = clarabel.DefaultSettings()
+    settings.verbose = False
+    # With more threads the order of sums, and so the last bits of the result, would depend on the machine.
+    settings.max_threads = 1
+    settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = tolerance
+    settings.iterative_refinement_reltol = settings.iterative_refinement_abstol = tolerance / 10
+    diagonal = _by_columns(Matrix.identity(len(costs)).scaled(curvatures))
+    cones = [clarabel.ZeroConeT(equations), clarabel.NonnegativeConeT(matrix.height - equations)]
+    return clarabel.DefaultSolver(diagonal, costs.tolist(), _by_columns(matrix), limits.tolist(), cones, settings)
+
+
 def _by_columns(matrix: Matrix) -> SimpleNamespace:
     """The attributes that Clarabel reads from a `scipy.sparse.csc_matrix`."""
     columns = matrix.transposed()
@@ -123,12 +138,3 @@ def _by_columns(matrix: Matrix) -> SimpleNamespace:
         data=columns.values.tolist(),
         has_canonical_format=True,
     )
-
-
-def _settings() -> clarabel.DefaultSettings:
-    settings = clarabel.DefaultSettings()
-    settings.verbose = False
-    # With more threads the order of sums, and so the last bits of the result, would depend on the machine.
-    settings.max_threads = 1
-    settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = TOLERANCE
-    return settings

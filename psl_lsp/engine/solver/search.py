@@ -56,7 +56,7 @@ class Search:
             atoms.beliefs[:] = atoms.responses
         else:
             floors, ceilings = curves.knots[curves.knot_starts[:-1]], curves.knots[curves.knot_starts[1:] - 1]
-            atoms.beliefs[:] = np.clip(start.beliefs, floors, ceilings)
+            atoms.beliefs[:] = np.where(terms.matrix.used_columns(), np.clip(start.beliefs, floors, ceilings), 0.0)
             table.duals[:] = np.clip(start.duals, *terms.dual_limits())
 
     def survey(self) -> Tally:

@@ -61,7 +61,8 @@ class Terms:
         )
 
     def typical_weight(self) -> float:
-        weights = np.concatenate([self.above, self.below])
+        """The power of two next to the geometric mean of a sample of the weights."""
+        weights = np.concatenate([side[:: len(side) // 10_000 + 1] for side in (self.above, self.below)])
         weights = weights[(weights > 0) & np.isfinite(weights)]
         return float(np.exp2(np.log2(weights).mean().round())) if len(weights) else 1.0
 
