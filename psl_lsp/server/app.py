@@ -1,0 +1,76 @@
+"""Putting the server together, and the messages that keep it in step with its client."""
+
+import gc
+import logging
+import sys
+from functools import partial
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+
+from psl_lsp.server import commands
+from psl_lsp.server.buffers import path_of
+from psl_lsp.server.connection import RequestFailedError, shaped
+from psl_lsp.server.messages import Options
+from psl_lsp.server.state import Server
+
+
+def serve() -> None:
+    server = Server()
+    _keep_in_step(server)
+    commands.register(server)
+    logging.basicConfig(level=logging.ERROR)
+    logging.root.handlers[0].addFilter(_is_unexpected)
+    protocol, sys.stdout = sys.stdout, sys.stderr
+    gc.freeze()
+    server.connection.start_io(sys.stdin.buffer, protocol.buffer)
+
+
+def _keep_in_step(server: Server) -> None:
+    on, buffers = server.connection.on, server.buffers
+    on(types.INITIALIZE, partial(_initialize, server))
+    on(types.SHUTDOWN, lambda _: _shut_down(server))
+    on(types.TEXT_DOCUMENT_DID_OPEN, lambda params: server.note_edit(buffers.add(params.text_document)))
+    on(types.TEXT_DOCUMENT_DID_CHANGE, lambda params: server.note_edit(buffers.change(params)))
+    on(types.TEXT_DOCUMENT_DID_CLOSE, partial(_close, server))
+    on(types.TEXT_DOCUMENT_DID_SAVE, lambda _: server.look_at_disk())
+    on(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, lambda _: server.look_at_disk())
+    on(types.WORKSPACE_DID_CHANGE_CONFIGURATION, partial(_reconfigure, server))
+
+
+def _initialize(server: Server, params: types.InitializeParams) -> None:
+    encoding = server.connection.workspace.position_encoding
+    server.buffers.encoding = types.PositionEncodingKind(encoding).value
+    _set_options(server, params.initialization_options)
+    server.keep_looking_at_disk()
+
+
+def _shut_down(server: Server) -> None:
+    server.data.schedule([])
+    server.live.cancel()
+    server.data.worker.kill()
+    server.runs.worker.kill()
+
+
+def _close(server: Server, params: types.DidCloseTextDocumentParams) -> None:
+    path = path_of(params.text_document.uri)
+    server.buffers.open.pop(path, None)
+    server.note_edit(path)
+
+
+def _reconfigure(server: Server, params: types.DidChangeConfigurationParams) -> None:
+    if isinstance(params.settings, dict):
+        _set_options(server, params.settings.get("psl"))
+        server.refresh_soon()
+
+
+def _set_options(server: Server, given: object) -> None:
+    try:
+        server.options |= shaped(given or {}, Options)
+    except JsonRpcInvalidParams as error:
+        server.connection.warn(f"psl-lsp ignores its options. {error.message}")
+
+
+def _is_unexpected(record: logging.LogRecord) -> bool:
+    """pygls logs a traceback for every request that is refused."""
+    return not (record.exc_info and isinstance(record.exc_info[1], RequestFailedError | JsonRpcInvalidParams))

@@ -1,0 +1,158 @@
+"""Running a model, and choosing its config."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from uuid import uuid4
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+
+from psl_lsp.diagnostics import ModelError, UsageError, counted, listed
+from psl_lsp.progress import Progress, silent
+from psl_lsp.server import jobs, messages
+from psl_lsp.server.buffers import NOWHERE, path_of
+from psl_lsp.server.connection import Connection, RequestFailedError, shaped
+from psl_lsp.server.messages import ModelParams, ModelResult, RunOptions
+from psl_lsp.server.state import Server
+from psl_lsp.settings import save_choice
+
+if TYPE_CHECKING:
+    from psl_lsp.api.running import Summary
+
+_ERRORS_QUOTED = 5
+_SECONDS_FOR_HOVERS = 3.0
+
+
+def register(server: Server) -> None:
+    running: set[asyncio.Task[Any]] = set()
+    server.connection.on_command(messages.RUN_INFERENCE, partial(_run_inference, server, running))
+    server.connection.on_command(messages.CANCEL_INFERENCE, partial(_cancel_inference, server, running))
+    server.connection.on_command(messages.CHOOSE_CONFIG, partial(_choose_config, server))
+    server.connection.request(messages.MODEL, ModelParams, partial(_model, server))
+
+
+async def _run_inference(
+    server: Server, running: set[asyncio.Task[Any]], params: types.ExecuteCommandParams
+) -> "Summary":
+    [path] = _paths(params, "the URI of a rule file or config")
+    options = shaped(params.arguments[1], RunOptions) if params.arguments and params.arguments[1:] else RunOptions()
+    server.workspace.look_at_disk()
+    _require_a_choice(server, path)
+    task = asyncio.create_task(_run(server, path, options, params.work_done_token))
+    running.add(task)
+    try:
+        return await task
+    except ModelError as error:
+        raise RequestFailedError(_errors_text(path, error)) from None
+    except asyncio.CancelledError:
+        server.runs.make_way()
+        raise
+    finally:
+        running.discard(task)
+        # The diagnostics and the status must be there when the answer is.
+        server.refresh()
+
+
+async def _run(server: Server, path: Path, options: RunOptions, token: types.ProgressToken | None) -> "Summary":
+    server.live.cancel()
+    history = server.runs.track(path)
+    history.decisions = options.get("decisions", True)
+    if path not in server.buffers.open:
+        server.pinned.add(history.path)
+    async with _progress_bar(server.connection, f"Inferring {path.name}", token) as progress:
+        server.runs.make_way()
+        summary = await server.runs.run(path, partial(jobs.explicit_step, decisions=history.decisions), progress)
+        if summary["status"] != "infeasible":
+            with suppress(TimeoutError):
+                await asyncio.wait_for(history.explained.wait(), _SECONDS_FOR_HOVERS)
+        return summary
+
+
+def _require_a_choice(server: Server, path: Path) -> None:
+    model = server.runs.analysis_to_run(path).model
+    if path.parent == NOWHERE or not path.suffix or (model.config is None and path.suffix.lower() != ".psl"):
+        raise UsageError("Save these rules as a `.psl` file, beside a config that names their data.")
+    if model.config is None and model.candidates:
+        names = listed([f"`{candidate.name}`" for candidate in model.candidates[:5]], "or", total=len(model.candidates))
+        candidates = [server.buffers.uri(candidate) for candidate in model.candidates]
+        message = f"The data of `{path.name}` could be in {names}. Choose one first."
+        raise RequestFailedError(message, data={"candidates": candidates})
+
+
+def _errors_text(path: Path, error: ModelError) -> str:
+    quoted = [
+        f"{found.location.path.name}:{found.location.line + 1}: {found.message}"
+        for found in error.diagnostics[:_ERRORS_QUOTED]
+    ]
+    return "\n".join([f"`{path.name}` cannot be run: it has {counted(len(error.diagnostics), 'error')}.", *quoted])
+
+
+@asynccontextmanager
+async def _progress_bar(
+    connection: Connection, title: str, token: types.ProgressToken | None
+) -> AsyncIterator[Progress]:
+    """Its button cancels the current task."""
+    bars = connection.work_done_progress
+    if token is None and connection.supports("window.work_done_progress"):
+        with suppress(JsonRpcException, TimeoutError):
+            await asyncio.wait_for(bars.create_async(created := str(uuid4())), timeout=1)
+            token = created
+    if token is None or (task := asyncio.current_task()) is None:
+        yield silent
+        return
+    bars.begin(token, types.WorkDoneProgressBegin(title, cancellable=True, percentage=0))
+    bars.tokens[token].add_done_callback(lambda _: task.cancel())
+    shown = 0
+
+    def report(stage: str, done: float, /) -> None:
+        # A bar must not go back, so each stage has its own part of it.
+        nonlocal shown
+        start, end = {"Reading data": (0, 20), "Grounding": (20, 40)}.get(stage, (40, 100))
+        shown = max(shown, min(round(start + done * (end - start)), 100))
+        bars.report(token, types.WorkDoneProgressReport(cancellable=True, message=stage, percentage=shown))
+
+    try:
+        yield report
+    finally:
+        bars.end(token, types.WorkDoneProgressEnd())
+
+
+async def _cancel_inference(server: Server, running: set[asyncio.Task[Any]], _: types.ExecuteCommandParams) -> None:
+    server.live.cancel()
+    for task in running:
+        task.cancel()
+
+
+async def _choose_config(server: Server, params: types.ExecuteCommandParams) -> None:
+    rule_file, config = _paths(params, "the URI of a rule file", "the URI of its config")
+    chosen = server.workspace.analysis(config)
+    if not (rule_file.is_file() and chosen and chosen.model.config and chosen.model.config.source.path == config):
+        raise UsageError(f"`{config.name}` cannot be the config of `{rule_file.name}`.")
+    roots = (root for root in server.connection.roots() if root in rule_file.parents)
+    save_choice(rule_file, config, max(roots, default=rule_file.parent))
+    server.workspace.note_edit(rule_file)
+    server.workspace.look_at_disk()
+    server.refresh()
+
+
+async def _model(server: Server, params: ModelParams) -> ModelResult | None:
+    path, uri = path_of(params["uri"]), server.buffers.uri
+    if (analysis := server.workspace.analysis(path)) is None:
+        return None
+    config, history = analysis.model.config, server.runs.history_of(path)
+    return ModelResult(
+        model=uri(history.path if history else path),
+        config=uri(config.source.path) if config else None,
+        candidates=[] if config else list(map(uri, analysis.model.candidates)),
+    )
+
+
+def _paths(params: types.ExecuteCommandParams, *meanings: str) -> list[Path]:
+    uris = list(params.arguments or ())[: len(meanings)]
+    if len(uris) < len(meanings) or not all(isinstance(uri, str) for uri in uris):
+        raise JsonRpcInvalidParams(f"`{params.command}` takes {listed(meanings)}.")
+    return [path_of(uri) for uri in uris]

@@ -1,0 +1,153 @@
+"""The jobs for the workers. The server imports this module to name them, so each imports the engine for itself."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from psl_lsp.diagnostics import Diagnostic, ModelError, UsageError
+from psl_lsp.files import read_source
+from psl_lsp.ide.analysis import Analysis
+from psl_lsp.ide.digests import Count, Results, RuleKey, Sample, TellingAtoms
+from psl_lsp.lint.check import checks_of
+from psl_lsp.lint.text_stage import check_text
+from psl_lsp.model.forms import form_of
+from psl_lsp.model.loading import load_model
+from psl_lsp.model.model import Model
+from psl_lsp.progress import Progress
+from psl_lsp.source import Source
+
+if TYPE_CHECKING:
+    from psl_lsp.api.running import Run, Summary
+
+Step = Callable[[Path, Model, Progress], "Run"]
+"""Gives new beliefs for the model that the worker holds under a path."""
+
+_SECONDS_PER_BATCH = 0.5
+
+_latest: dict[Path, "Run"] = {}
+
+
+class Texts(NamedTuple):
+    """A model exactly as the server sees it, unsaved buffers included."""
+
+    path: Path
+    config: Path | None
+    sources: dict[Path, Source]
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> "Texts":
+        model = analysis.model
+        sources = filter(None, [*analysis.inputs.sources.values(), analysis.settings.source])
+        config = model.config.source.path if model.config else None
+        # Fresh objects, without the indexes that the server has built on them.
+        copies = {source.path: Source(source.path, source.text, source.byte_order_mark) for source in sources}
+        return cls(model.path, None if config == model.path else config, copies)
+
+    def load(self) -> Model:
+        return load_model(self.path, data=self.config, read=lambda path: self.sources.get(path) or read_source(path))
+
+
+class Outcome(NamedTuple):
+    """A model with errors has no summary, and an infeasible one no results."""
+
+    summary: "Summary | None"
+    results: Results | None
+    diagnostics: list[Diagnostic]
+
+
+def sample_data(texts: Texts, progress: Progress) -> dict[str, Sample]:
+    from psl_lsp.ide.digesting import samples_of
+    from psl_lsp.model.data import load_facts
+
+    return samples_of(load_facts(texts.load(), progress))
+
+
+def check_data(texts: Texts, max_groundings: int, progress: Progress) -> tuple[list[Diagnostic], dict[RuleKey, Count]]:
+    from psl_lsp.ide.digesting import counts_of
+    from psl_lsp.lint import data_stage
+    from psl_lsp.model.data import load_facts
+
+    sound, _ = check_text(texts.load())
+    facts = load_facts(sound.model, progress)
+    grounded = data_stage.ground_sound_rules(sound, facts, max_groundings=max_groundings, progress=progress)
+    diagnostics = list(facts.diagnostics)
+    checks = checks_of("data")
+    for number, check in enumerate(checks):
+        progress("Checking", number / len(checks))
+        diagnostics += data_stage.check_data(grounded, [check])
+    return diagnostics, counts_of(grounded)
+
+
+def infer(path: Path, texts: Texts, step: Step, progress: Progress) -> Outcome:
+    from psl_lsp.api.running import InfeasibleError
+    from psl_lsp.ide.digesting import rule_results
+
+    try:
+        run = _latest[path] = step(path, texts.load(), progress)
+    except ModelError as error:
+        return Outcome(error.summary if isinstance(error, InfeasibleError) else None, None, list(error.diagnostics))
+    solution = run.inference.solution
+    results = Results(solution.status, solution.objective, run.summary.get("decisions", 0), rule_results(run.inference))
+    return Outcome(run.summary, results, run.diagnostics)
+
+
+def explicit_step(path: Path, model: Model, progress: Progress, *, decisions: bool = True) -> "Run":
+    from psl_lsp.server.sessions import rerun
+
+    return rerun(path, model, progress, decisions=decisions)
+
+
+def live_step(max_groundings: float, path: Path, model: Model, progress: Progress, *, decisions: bool) -> "Run":
+    """A half-typed rule can be valid and huge, and nobody has asked for this run."""
+    from psl_lsp.engine.grounding import size_rules
+    from psl_lsp.model.data import load_facts
+
+    sound, _ = check_text(model)
+    known = {rule.form.content for rule in _latest[path].inference.grounding.rules} if path in _latest else set()
+    edited = [statement for statement in sound.distinct if form_of(statement.rule).content not in known]
+    sizes = size_rules(edited, load_facts(model, progress)).sizes.values()
+    if any(size.groundings > max_groundings or size.matches > 10 * max_groundings for size in sizes):
+        raise UsageError("An edited rule is too large for live mode.")
+    return explicit_step(path, model, progress, decisions=decisions)
+
+
+def explain_rules(path: Path, first: int, progress: Progress) -> tuple[dict[RuleKey, list[TellingAtoms]], int | None]:
+    """The telling atoms of as many rules as can be done in a moment, and the number of the next, if any is left."""
+    from psl_lsp.ide.digesting import telling_atoms
+    from psl_lsp.server.sessions import explainer_of
+
+    run = _run_of(path)
+    explainer, count, started = explainer_of(run), len(run.inference.grounding.rules), time.monotonic()
+    found: dict[RuleKey, list[TellingAtoms]] = {}
+    for number in range(first, count):
+        progress("Explaining", number / count)
+        if found and time.monotonic() - started > _SECONDS_PER_BATCH:
+            return found, number
+        found.update([telling_atoms(explainer, number)])
+    return found, None
+
+
+def review(path: Path, progress: Progress) -> list[Diagnostic]:
+    """Finds the undecided atoms, and runs the checks that need a result."""
+    from psl_lsp.lint.data_stage import check_result
+    from psl_lsp.server.sessions import explainer_of
+
+    run = _run_of(path)
+    progress("Reviewing", 0)
+    explainer_of(run).undecided()
+    progress("Reviewing", 0.5)
+    return check_result(run.inference)
+
+
+def forget(path: Path, progress: Progress) -> None:
+    from psl_lsp.server import sessions
+
+    _latest.pop(path, None)
+    sessions.forget(path)
+
+
+def _run_of(path: Path) -> "Run":
+    if path not in _latest:
+        raise UsageError("The result is gone, because the worker process has ended. Run inference again.")
+    return _latest[path]

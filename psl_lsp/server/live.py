@@ -1,0 +1,54 @@
+"""Live mode: once a model has been run, its beliefs follow the edits to its rules."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+
+from psl_lsp.diagnostics import ModelError, UsageError
+from psl_lsp.ide.analysis import Analysis
+from psl_lsp.server import jobs
+from psl_lsp.server.messages import Options
+from psl_lsp.server.runs import SMALL_MODEL, History, Runs
+from psl_lsp.server.worker_process import WorkerError
+
+_PAUSE_IN_TYPING = 0.02
+
+
+class Live:
+    def __init__(self, runs: Runs) -> None:
+        self._runs = runs
+        self._started: dict[History, tuple[Analysis, asyncio.Task[None]]] = {}
+
+    def follow(self, analyses: dict[History, Analysis], options: Options) -> None:
+        """Each version gets one try, which a newer version cancels."""
+        for history, (analysis, task) in list(self._started.items()):
+            if analyses.get(history) is not analysis or not is_live(history, options):
+                task.cancel()
+                del self._started[history]
+        for history, analysis in analyses.items():
+            if history not in self._started and is_live(history, options) and _is_due(history, analysis):
+                limit = analysis.settings.max_groundings if options.get("live") == "on" else 10 * SMALL_MODEL
+                self._started[history] = analysis, asyncio.create_task(self._run(history, limit))
+
+    def cancel(self) -> None:
+        for _, task in self._started.values():
+            task.cancel()
+
+    async def _run(self, history: History, max_groundings: int) -> None:
+        await asyncio.sleep(_PAUSE_IN_TYPING)
+        # The status and the diagnostics tell of a failure.
+        with suppress(ModelError, UsageError, WorkerError):
+            await self._runs.run(history.path, partial(jobs.live_step, max_groundings, decisions=history.decisions))
+
+
+def is_live(history: History, options: Options) -> bool:
+    mode = options.get("live", "auto")
+    return options.get("trusted", False) and (mode == "on" or (mode == "auto" and history.size <= SMALL_MODEL))
+
+
+def _is_due(history: History, analysis: Analysis) -> bool:
+    """Other data may be of any size, so reading it takes an explicit run."""
+    if history.running or history.good is None or history.last is None:
+        return False
+    is_edited = analysis.inputs != history.last.inputs and analysis.inputs != history.good.inputs
+    return is_edited and analysis.inputs.stamps == history.good.inputs.stamps and not analysis.errors

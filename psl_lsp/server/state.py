@@ -1,0 +1,154 @@
+"""The server's parts, and the one place where a change in any of them reaches the client."""
+
+import asyncio
+import time
+from pathlib import Path
+
+from lsprotocol import types
+
+from psl_lsp.diagnostics import Diagnostic
+from psl_lsp.ide.analysis import Analysis
+from psl_lsp.ide.snapshot import Snapshot
+from psl_lsp.server.buffers import Buffers, path_of
+from psl_lsp.server.connection import Connection, Json
+from psl_lsp.server.data_checks import DataChecks
+from psl_lsp.server.live import Live, is_live
+from psl_lsp.server.messages import STATUS, Options, StatusParams
+from psl_lsp.server.publishing import Publisher, diagnostics_of
+from psl_lsp.server.runs import History, Runs
+from psl_lsp.server.status import current_attempt, status_of
+from psl_lsp.server.workspace import Workspace
+from psl_lsp.source import Location
+
+# Long enough to take in the messages that came with an edit, such as more edits or a request for completions.
+_MOMENT = 0.002
+_SECONDS_BETWEEN_POLLS = 0.5
+_REFRESHES = {
+    "inlay_hint": types.WORKSPACE_INLAY_HINT_REFRESH,
+    "code_lens": types.WORKSPACE_CODE_LENS_REFRESH,
+    "semantic_tokens": types.WORKSPACE_SEMANTIC_TOKENS_REFRESH,
+}
+
+
+class Server:
+    def __init__(self) -> None:
+        self.connection = Connection()
+        self.options = Options()
+        self.buffers = Buffers()
+        self.workspace = Workspace(self.buffers)
+        self.publisher = Publisher(self.connection, self.buffers)
+        self.data = DataChecks(self.refresh_soon, self.connection.log)
+        self.runs = Runs(self.workspace, self.refresh_soon, self.connection.log)
+        self.live = Live(self.runs)
+        self.pinned: set[Path] = set()
+        """Files that were run without being open. They have diagnostics too."""
+        self._edited: dict[Path, None] = {}
+        self._timer: asyncio.TimerHandle | None = None
+        self._statuses: dict[History, StatusParams] = {}
+        self._gathered: dict[Analysis, tuple[object, list[Diagnostic]]] = {}
+        self._views: dict[str, object] = {}
+
+    def snapshot(self, uri: str) -> Snapshot | None:
+        path = path_of(uri)
+        analysis = self.workspace.analysis(path) or next(
+            (analysis for analysis in self.analyses() if path in analysis.inputs.sources), None
+        )
+        if analysis is None or path not in analysis.inputs.sources:
+            return None
+        data, history = self.data.findings(analysis), self.runs.history_of(path)
+        good = history.good if history else None
+        ran = self.workspace.analysis(history.path) if history else None
+        stale = bool(good) and not (good and ran and good.inputs == ran.inputs)
+        source = analysis.inputs.sources[path]
+        return Snapshot(analysis, source, data.samples, data.counts, good.results if good else None, stale)
+
+    def analyses(self) -> list[Analysis]:
+        """The models in view, the one that was edited last first."""
+        return self.workspace.analyses([*self._edited, *self.buffers.open, *self.pinned])
+
+    def locate(self, location: Location) -> Json:
+        return self.buffers.locate(location)
+
+    def note_edit(self, path: Path) -> None:
+        self.workspace.note_edit(path)
+        if path in self.buffers.open:
+            self._edited[path] = None
+        else:
+            self._edited.pop(path, None)
+            self.pinned.discard(path)
+        self.refresh_soon()
+
+    def look_at_disk(self) -> None:
+        if self.workspace.look_at_disk():
+            self.refresh_soon()
+
+    def keep_looking_at_disk(self) -> None:
+        """Many clients cannot watch files, and none watches data outside its workspace."""
+        started = time.monotonic()
+        self.look_at_disk()
+        pause = max(_SECONDS_BETWEEN_POLLS, 50 * (time.monotonic() - started))
+        asyncio.get_running_loop().call_later(pause, self.keep_looking_at_disk)
+
+    def refresh_soon(self) -> None:
+        self._timer = self._timer or asyncio.get_running_loop().call_later(_MOMENT, self.refresh)
+
+    def refresh(self) -> None:
+        """Brings the client up to date, and then starts the background work that is due."""
+        if self._timer:
+            self._timer.cancel()
+        self._timer = None
+        analyses = self.analyses()
+        ran = {history: self.workspace.analysis(history.path) for history in self.runs.histories}
+        self.pinned &= {history.path for history in ran}
+        self._publish(analyses, ran)
+        self._send_statuses(ran)
+        self._refresh_views(analyses)
+        self.workspace.keep_only({*self.buffers.open, *(history.path for history in ran)})
+        self.live.follow({history: analysis for history, analysis in ran.items() if analysis}, self.options)
+        self.data.keep_only(analyses)
+        self.data.schedule([] if any(history.running for history in ran) else analyses)
+
+    def _publish(self, analyses: list[Analysis], ran: dict[History, Analysis | None]) -> None:
+        attempts = {analysis: current_attempt(history, analysis) for history, analysis in ran.items()}
+        known, self._gathered = self._gathered, {}
+        for analysis in analyses:
+            data, attempt = self.data.findings(analysis), attempts.get(analysis)
+            from_run = attempt.diagnostics if attempt else []
+            open_data = [self.buffers.open[path].source for path in self.buffers.open if path in analysis.inputs.stamps]
+            basis = (data.inputs, data.diagnostics, from_run, open_data)
+            if analysis not in known or known[analysis][0] != basis:
+                known[analysis] = basis, diagnostics_of(analysis, data, from_run, self.buffers)
+            self._gathered[analysis] = known[analysis]
+        ours = {path for analysis in analyses for path in analysis.inputs.sources} | self.publisher.shown.keys()
+        edited, self._edited = [path for path in self._edited if path in ours], {}
+        self.publisher.publish((found for _, gathered in self._gathered.values() for found in gathered), edited)
+
+    def _send_statuses(self, ran: dict[History, Analysis | None]) -> None:
+        before = self._statuses
+        self._statuses = {
+            history: status_of(history, analysis, self.buffers, live=is_live(history, self.options))
+            for history, analysis in ran.items()
+        }
+        for history in before.keys() - self._statuses.keys():
+            self.connection.notify(STATUS, before[history] | {"state": "idle", "message": "", "summary": None})
+        for history, status in self._statuses.items():
+            if status != before.get(history):
+                self.connection.notify(STATUS, status)
+
+    def _refresh_views(self, analyses: list[Analysis]) -> None:
+        """A client asks again after an edit in the same file. Of other changes it must be told."""
+        configs = [
+            (analysis.model.config and analysis.model.config.source, analysis.model.candidates) for analysis in analyses
+        ]
+        statuses = [(status["state"], status["run"]) for status in self._statuses.values()]
+        views = {
+            "inlay_hint": ([self.data.findings(analysis).counts for analysis in analyses], statuses),
+            "code_lens": (configs, statuses),
+            "semantic_tokens": configs,
+        }
+        for view, content in views.items():
+            if self._views.get(view, content) != content and self.connection.supports(
+                f"workspace.{view}.refresh_support"
+            ):
+                self.connection.protocol.send_request(_REFRESHES[view])
+            self._views[view] = content

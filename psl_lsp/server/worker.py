@@ -1,0 +1,125 @@
+"""A process that does slow work for the server, one call at a time. If it dies, the next call starts another."""
+
+import asyncio
+import pickle
+import sys
+from asyncio.subprocess import PIPE, Process
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from psl_lsp.progress import Progress, silent
+from psl_lsp.server.worker_process import HEADER, WorkerError, framed
+
+R = TypeVar("R")
+
+
+class Worker:
+    """A job is a picklable function of a `Progress`, such as a `partial` of a function at the top of a module."""
+
+    def __init__(self, niceness: int) -> None:
+        self._niceness = niceness
+        self._process: Process | None = None
+        self._turn = asyncio.Lock()
+        self._abandoned: asyncio.Task[Any] | None = None
+        self._spare_time_call: asyncio.Task[Any] | None = None
+
+    async def call(self, job: Callable[[Progress], R], progress: Progress = silent) -> R:
+        """Raises the job's `ModelError` or `UsageError`, and otherwise `WorkerError`.
+
+        A cancelled call ends at once. Its job ends at its next report of progress, and the next call waits for that.
+        """
+        if self._spare_time_call:
+            self._spare_time_call.cancel()
+        return await self._call(job, progress)
+
+    async def call_in_spare_time(self, job: Callable[[Progress], R]) -> R:
+        """Gives way to every other call, and then starts again."""
+        while True:
+            attempt = asyncio.create_task(self._call(job, silent))
+            self._spare_time_call = attempt
+            try:
+                await asyncio.wait([attempt])
+            finally:
+                attempt.cancel()
+            if not attempt.cancelled():
+                return attempt.result()
+
+    def kill_if_stuck(self, seconds: float) -> None:
+        """Ends the process, and all that it holds, if a job that is now cancelled has not stopped by then."""
+        if abandoned := self._abandoned:
+            asyncio.get_running_loop().call_later(seconds, lambda: None if abandoned.done() else self.kill())
+
+    def kill(self) -> None:
+        if self._process and self._process.returncode is None:
+            with suppress(ProcessLookupError):
+                self._process.kill()
+
+    async def _call(self, job: Callable[[Progress], R], progress: Progress) -> R:
+        request = framed(pickle.dumps(job))
+        await self._turn.acquire()
+        cancelled = asyncio.Event()
+        exchange = asyncio.create_task(self._exchange(request, progress, cancelled))
+        exchange.add_done_callback(self._end_turn)
+        try:
+            return cast(R, await asyncio.shield(exchange))
+        except asyncio.CancelledError:
+            cancelled.set()
+            if not exchange.done():
+                self._abandoned = exchange
+                self._send(framed(b""))
+            raise
+
+    def _end_turn(self, exchange: asyncio.Task[Any]) -> None:
+        self._abandoned = None
+        self._turn.release()
+        if not exchange.cancelled():
+            # Nobody else looks at the failure of an abandoned job.
+            exchange.exception()
+
+    async def _exchange(self, request: bytes, progress: Progress, cancelled: asyncio.Event) -> object:
+        # A process that died while it was idle must not cost a call.
+        if self._process is None or not await self._hand_over(request, cancelled):
+            self._process = await _spawn(self._niceness)
+            await self._hand_over(request, cancelled)
+        while message := await self._receive():
+            match message:
+                case ("progress", stage, done) if not cancelled.is_set():
+                    progress(stage, done)
+                case ("result", result):
+                    return result
+                case ("error", error):
+                    raise error
+        raise WorkerError("The worker process ended unexpectedly. It may have run out of memory.")
+
+    async def _hand_over(self, request: bytes, cancelled: asyncio.Event) -> bool:
+        """Whether the process has confirmed that it has the job."""
+        if cancelled.is_set():
+            raise asyncio.CancelledError
+        self._send(request)
+        return await self._receive() is not None
+
+    def _send(self, frame: bytes) -> None:
+        if self._process and self._process.stdin and not self._process.stdin.is_closing():
+            self._process.stdin.write(frame)
+
+    async def _receive(self) -> tuple[Any, ...] | None:
+        """None once the process has ended."""
+        if self._process is None or self._process.stdout is None:
+            return None
+        try:
+            [size] = HEADER.unpack(await self._process.stdout.readexactly(HEADER.size))
+            return cast(tuple[Any, ...], pickle.loads(await self._process.stdout.readexactly(size)))
+        except asyncio.IncompleteReadError:
+            self._process = None
+            return None
+
+
+async def _spawn(niceness: int) -> Process:
+    # With `-P`, and away from the workspace, no file of the user's can pass for a module.
+    command = (sys.executable, "-P", "-c", f"from psl_lsp.server.worker_process import main; main({niceness})")
+    try:
+        return await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, cwd=Path(__file__).parent)
+    except OSError as error:
+        raise WorkerError(f"The worker process cannot start. {error.strerror}.") from error

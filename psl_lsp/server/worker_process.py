@@ -1,0 +1,96 @@
+"""The other end of a `Worker`. Each frame from the server is a pickled job, or if it is empty cancels the last one."""
+
+import ctypes
+import os
+import pickle
+import signal
+import struct
+import sys
+import time
+import traceback
+from queue import SimpleQueue
+from threading import Event, Lock, Thread
+from typing import BinaryIO
+
+from psl_lsp.diagnostics import ModelError, UsageError
+
+HEADER = struct.Struct("<Q")
+
+_SECONDS_BETWEEN_REPORTS = 0.1
+_PR_SET_PDEATHSIG = 1
+
+
+class WorkerError(Exception):
+    """A job failed through no fault of the model or the call."""
+
+
+class _Cancelled(BaseException):
+    """No handler of ordinary errors inside a job may swallow it."""
+
+
+def framed(payload: bytes) -> bytes:
+    return HEADER.pack(len(payload)) + payload
+
+
+def main(niceness: int) -> None:
+    # The pipes move aside, so that nothing that a library prints or reads can get into them.
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(niceness)
+    if sys.platform == "linux":
+        # The listener notices the server's end too, but not while native code holds the interpreter.
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    jobs: SimpleQueue[tuple[bytes, Event]] = SimpleQueue()
+    Thread(target=_listen, args=(requests, jobs), daemon=True).start()
+    while True:
+        _Call(answers, *jobs.get()).perform()
+
+
+def _listen(requests: BinaryIO, jobs: SimpleQueue[tuple[bytes, Event]]) -> None:
+    cancelled = Event()
+    while len(header := requests.read(HEADER.size)) == HEADER.size:
+        if job := requests.read(*HEADER.unpack(header)):
+            cancelled = Event()
+            jobs.put((job, cancelled))
+        else:
+            cancelled.set()
+    os._exit(0)
+
+
+class _Call:
+    def __init__(self, answers: BinaryIO, job: bytes, cancelled: Event) -> None:
+        self._answers, self._job, self._cancelled = answers, job, cancelled
+        self._stage, self._reported = "", 0.0
+        # The solver reports from several threads.
+        self._sending = Lock()
+
+    def perform(self) -> None:
+        self._send("accepted")
+        try:
+            self._send("result", pickle.loads(self._job)(self._report))
+        except _Cancelled:
+            self._send("error", WorkerError("The work was cancelled."))
+        except ModelError as error:
+            self._send("error", ModelError(error.diagnostics))
+        except UsageError as error:
+            self._send("error", UsageError(str(error)))
+        except MemoryError:
+            self._send("error", WorkerError("There is not enough memory for this model."))
+        except Exception as error:
+            traceback.print_exc()
+            self._send("error", WorkerError(f"psl-lsp failed with {error!r}. The server's log has the details."))
+
+    def _report(self, stage: str, done: float, /) -> None:
+        if self._cancelled.is_set():
+            raise _Cancelled
+        if stage != self._stage or time.monotonic() - self._reported > _SECONDS_BETWEEN_REPORTS:
+            self._stage, self._reported = stage, time.monotonic()
+            self._send("progress", stage, float(done))
+
+    def _send(self, *message: object) -> None:
+        with self._sending:
+            self._answers.write(framed(pickle.dumps(message)))
+            self._answers.flush()
