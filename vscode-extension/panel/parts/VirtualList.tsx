@@ -1,0 +1,95 @@
+/** A list that renders only the rows in sight, however many there are. */
+
+import type { ComponentChildren } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+
+const ROW_HEIGHT = 24;
+/** Browsers cap an element's height, sooner on dense screens. Past this one, a scrolled pixel stands for several. */
+const TALLEST = 6_000_000;
+
+interface Props {
+  label: string;
+  count: number;
+  row(index: number): ComponentChildren;
+  isChosen(index: number): boolean;
+  onChoose(index: number): void;
+  onShow(first: number, last: number): void;
+}
+
+export function VirtualList({ label, count, row, isChosen, onChoose, onShow }: Props) {
+  const box = useRef<HTMLDivElement>(null);
+  const [{ scrollTop, height }, setSight] = useState({ scrollTop: 0, height: 0 });
+  const [cursor, setCursor] = useState(0);
+
+  const fullHeight = count * ROW_HEIGHT;
+  const stretch = fullHeight > TALLEST ? (fullHeight - height) / (TALLEST - height) : 1;
+  const top = scrollTop * stretch;
+  const first = Math.floor(top / ROW_HEIGHT);
+  const last = Math.min(count - 1, Math.floor((top + height) / ROW_HEIGHT));
+  const indices = Array.from({ length: last - first + 1 }, (_, offset) => first + offset);
+
+  function measure() {
+    // A hidden list has no height, and keeps its place for when it is shown again.
+    if (box.current?.clientHeight) {
+      setSight({ scrollTop: box.current.scrollTop, height: box.current.clientHeight });
+    }
+  }
+
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(measure);
+    observer.observe(box.current as Element);
+    return () => observer.disconnect();
+  }, []);
+  useEffect(() => onShow(first, last), [first, last]);
+
+  function onKeyDown(event: KeyboardEvent) {
+    const page = Math.floor(height / ROW_HEIGHT) - 1;
+    const move = { ArrowUp: -1, ArrowDown: 1, PageUp: -page, PageDown: page, Home: -count, End: count }[event.key];
+    if (move !== undefined) {
+      const next = Math.max(0, Math.min(count - 1, cursor + move));
+      const nearest = Math.max((next + 1) * ROW_HEIGHT - height, Math.min(top, next * ROW_HEIGHT));
+      setCursor(next);
+      box.current?.scrollTo({ top: nearest / stretch });
+      event.preventDefault();
+    } else if (event.key === "Enter") {
+      onChoose(cursor);
+    }
+  }
+
+  return (
+    <div
+      ref={box}
+      class="virtual-list"
+      role="listbox"
+      aria-label={label}
+      aria-activedescendant={`row-${cursor}`}
+      tabIndex={0}
+      onScroll={measure}
+      onKeyDown={onKeyDown}
+    >
+      <div style={{ height: `${Math.min(fullHeight, TALLEST)}px` }}>
+        <div class="sight" style={{ height: `${Math.min(height, fullHeight)}px` }}>
+          {indices.map((index) => (
+            // biome-ignore lint/a11y: The list holds the focus, and takes the keys for its rows.
+            <div
+              key={index}
+              id={`row-${index}`}
+              role="option"
+              class={index === cursor ? "cursor" : undefined}
+              aria-selected={isChosen(index)}
+              aria-posinset={index + 1}
+              aria-setsize={count}
+              style={{ top: `${index * ROW_HEIGHT - top}px`, height: `${ROW_HEIGHT}px` }}
+              onClick={() => {
+                setCursor(index);
+                onChoose(index);
+              }}
+            >
+              {row(index)}
+            </div>
+          ))}
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+/** What the server last said about each model. */
+
+import { EventEmitter, Uri } from "vscode";
+import type { Status } from "./protocol/server";
+
+export class Models {
+  private readonly statuses = new Map<string, Status>();
+  private readonly changed = new EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+
+  /** A rule file can be part of several models. Its own comes first, then the one last heard of. */
+  statusOf(uri: string): Status | undefined {
+    const file = canonical(uri);
+    const own = this.statuses.get(file);
+    return own ?? [...this.statuses.values()].findLast(({ files }) => files.includes(file));
+  }
+
+  update(status: Status): void {
+    const model = canonical(status.model);
+    this.statuses.delete(model);
+    this.statuses.set(model, { ...status, model, files: status.files.map(canonical) });
+    this.changed.fire();
+  }
+
+  clear(): void {
+    this.statuses.clear();
+    this.changed.fire();
+  }
+}
+
+/** Server and editor escape different characters. */
+export function canonical(uri: string): string {
+  return Uri.parse(uri).toString();
+}

@@ -1,0 +1,66 @@
+/** What the editor does at the panel's request. */
+
+import { ConfigurationTarget, env, Range, Uri, ViewColumn, window, workspace } from "vscode";
+import type { Editor } from "./protocol/bridge";
+import type { Place, Reply } from "./protocol/viewer";
+import { runInference } from "./running";
+import type { Server } from "./server/client";
+
+export function editorServices(server: Server, model: () => string): Omit<Editor, "greet" | "pin"> {
+  const ask = <Result>(name: string, params: object) =>
+    server.request<Reply<Result>>(`psl/viewer/${name}`, { ...params, model: model() });
+  const besideModel = (name: string) => Uri.joinPath(Uri.parse(model()), "..", name);
+  return {
+    ask,
+    reveal,
+    setLive,
+    run: () => runInference(server, model()),
+    cancel: () => server.execute("psl.cancelInference"),
+    copy: async (text) => env.clipboard.writeText(text),
+
+    async confirm(question, action) {
+      return (await window.showWarningMessage(question, { modal: true }, action)) === action;
+    },
+
+    async saveGraph(graphml) {
+      const filters = { GraphML: ["graphml"] };
+      const file = await window.showSaveDialog({ defaultUri: besideModel("graph.graphml"), filters });
+      if (file) {
+        await workspace.fs.writeFile(file, Buffer.from(graphml));
+      }
+    },
+
+    async exportDecisions() {
+      const folder = await window.showSaveDialog({
+        title: "Name a folder for the decisions",
+        saveLabel: "Export",
+        defaultUri: besideModel("decisions"),
+      });
+      if (!folder) {
+        return;
+      }
+      const { result, failure } = await ask<string>("export", { folder: folder.toString() });
+      if (!result) {
+        throw new Error(failure?.message);
+      }
+      await window.showTextDocument(Uri.file(result), { viewColumn: ViewColumn.One });
+    },
+  };
+}
+
+async function reveal({ path, line, column }: Place): Promise<void> {
+  const file = Uri.file(path);
+  const editors = window.visibleTextEditors;
+  const editor = editors.find(({ document }) => document.uri.toString() === file.toString()) ?? editors[0];
+  await window.showTextDocument(file, {
+    viewColumn: editor?.viewColumn ?? ViewColumn.Beside,
+    selection: new Range(line - 1, column - 1, line - 1, column - 1),
+  });
+}
+
+/** Writes where the setting now has its value. A plain click thus leaves no file in the workspace. */
+async function setLive(live: boolean): Promise<void> {
+  const settings = workspace.getConfiguration("psl");
+  const target = settings.inspect("live")?.workspaceValue ? ConfigurationTarget.Workspace : ConfigurationTarget.Global;
+  await settings.update("live", live ? "on" : "off", target);
+}

@@ -1,0 +1,45 @@
+/** What the panel and the editor say to each other. */
+
+import type { Status } from "./server";
+import type { Place, Reply } from "./viewer";
+
+/** What the panel can ask of the editor. Those about a model mean the one that the panel shows. */
+export interface Editor {
+  /** The panel has loaded, and listens. */
+  greet(): void;
+  ask(name: string, params: object): Promise<Reply<unknown>>;
+  run(): Promise<unknown>;
+  cancel(): Promise<unknown>;
+  setLive(live: boolean): Promise<void>;
+  pin(pinned: boolean): void;
+  reveal(place: Place): Promise<void>;
+  copy(text: string): Promise<void>;
+  saveGraph(graphml: string): Promise<void>;
+  exportDecisions(): Promise<void>;
+  confirm(question: string, action: string): Promise<boolean>;
+}
+
+export interface Call {
+  id: number;
+  method: keyof Editor;
+  args: unknown[];
+}
+
+export interface ShownModel {
+  uri: string;
+  name: string;
+  status: Status | undefined;
+}
+
+export type Subject = { atom: string } | { rule: number };
+
+export type Message =
+  | { type: "answer"; id: number; result?: unknown; error?: string }
+  | { type: "model"; model: ShownModel }
+  | { type: "open"; subject: Subject; byCursor: boolean };
+
+/** What VS Code keeps of a panel across a reload. The panel adds the page that it was on. */
+export interface SavedPanel {
+  model: string;
+  pinned: boolean;
+}
