@@ -56,6 +56,27 @@ def random_problem(seed, *, atoms=12, rows=30, squared=0.5, hard=0.15, weights=(
     return problem_of(atoms, *made)
 
 
+def network(people, *, squared=False, seed=0):
+    """People with a leaning to one of two parties, who follow random others and have one vote each."""
+    rng = np.random.default_rng(seed)
+    rows = []
+    for person in range(people):
+        votes = 2 * person, 2 * person + 1
+        rows += [row(dict.fromkeys(votes, 1), -1, HARD), row({rng.choice(votes): -1}, rng.random(), 2, squared=squared)]
+        rows += [row({vote: 1}, 0, 0.1, squared=squared) for vote in votes]
+        for weight in (0.5, 1):
+            idol = 2 * ((person + rng.integers(1, people)) % people)
+            rows += [row({idol + party: 1, votes[party]: -1}, 0, weight, squared=squared) for party in range(2)]
+    return problem_of(2 * people, *rows)
+
+
+def with_rows(problem, *rows):
+    more = problem_of(problem.atom_count, *rows)
+    names = "atoms", "coefficients", "constants", "weights", "squared", "equality"
+    starts = np.append(problem.row_starts, problem.row_starts[-1] + more.row_starts[1:])
+    return Problem(problem.atom_count, starts, *(np.append(getattr(problem, n), getattr(more, n)) for n in names))
+
+
 def matrix_of(problem):
     shape = (problem.row_count, problem.atom_count)
     return sparse.csr_array((problem.coefficients, problem.atoms, problem.row_starts), shape)

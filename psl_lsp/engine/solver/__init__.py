@@ -21,7 +21,9 @@ EXACT_ROWS = 22_000
 # Small components are solved together, in parts of about this many terms.
 EXACT_PART_TERMS = 2000
 ITERATIVE_PART_TERMS = 30_000
-SETTLED = 1e-3
+SETTLED = 1e-4
+# Coefficients times steps, about a tenth of a second, that any problem may spend on letting its beliefs settle.
+SPARE_WORK = 30_000_000
 # The iterative method aims a little within what the certificate asks.
 MARGIN = 0.9
 
@@ -87,6 +89,7 @@ def _solve_iteratively(
         absolute_gap=MARGIN * GAP_PER_WEIGHT * (largest_weight(problem) or 1.0),
         max_violation=MARGIN * _allowed_violation(problem, merging),
         settled=SETTLED,
+        spare_steps=SPARE_WORK // (len(terms.matrix.values) + 10_000),
         term_share=1 / max(len(terms), 1),
     )
     groups = group_components(terms.matrix, components, ITERATIVE_PART_TERMS)

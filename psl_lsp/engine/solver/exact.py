@@ -18,7 +18,14 @@ def solve_exactly(part: Part, watch: Watch) -> Point:
     if _is_tangled(part.terms):
         from psl_lsp.engine.solver.iterative import Goal, solve_iteratively
 
-        goal = Goal(1e-11, 1e-12 * part.terms.typical_weight(), max_violation=1e-11, settled=1e-13, term_share=0.0)
+        goal = Goal(
+            1e-11,
+            1e-12 * part.terms.typical_weight(),
+            max_violation=1e-11,
+            settled=1e-13,
+            spare_steps=100,
+            term_share=0.0,
+        )
         point = solve_iteratively(part, None, goal, in_turn, watch)
         if watch.expired():
             return point

@@ -21,8 +21,8 @@ SHORTEST_ROUND = 16
 # A round takes this share of all steps before it.
 ROUND_GROWTH = 0.12
 MAX_STEPS = 200_000
-# The gap says little about an atom under weak forces. So a certified component goes on, for at most this share of
-# its steps so far, until its beliefs have settled.
+# The gap says little about an atom under weak forces. So a certified component goes on until its beliefs have settled,
+# for at most this share of its steps so far plus the goal's spare steps.
 SETTLING_SHARE = 0.5
 # When to first ask whether the components that are still open could be factorised instead.
 PATIENCE = 1000
@@ -41,6 +41,7 @@ class Goal:
     max_violation: float
     # How far a belief may still move in a round.
     settled: float
+    spare_steps: int
     # The part of the whole problem's progress that one term stands for.
     term_share: float
 
@@ -66,7 +67,7 @@ def solve_iteratively(part: Part, start: Point | None, goal: Goal, both: Pairing
     while True:
         tally = search.survey()
         certified = goal.is_met(tally.objectives, tally.gaps, tally.violations)
-        last_steps[certified & np.isinf(last_steps)] = steps * (1 + SETTLING_SHARE)
+        last_steps[certified & np.isinf(last_steps)] = steps * (1 + SETTLING_SHARE) + goal.spare_steps
         finished = is_open & certified & ((tally.movements <= goal.settled) | (steps >= last_steps))
         if finished.any():
             is_open &= ~finished
@@ -78,7 +79,7 @@ def solve_iteratively(part: Part, start: Point | None, goal: Goal, both: Pairing
         reported = done
         if not is_open.any() or steps >= MAX_STEPS or watch.expired():
             return search.point()
-        if steps >= patience:
+        if steps >= patience and np.isinf(last_steps).any():
             patience *= 2
             if point := _finish_by_factorising(
                 part_of(part.terms, part.components, is_open), search, goal, steps, watch

@@ -156,7 +156,7 @@ def move_duals(atoms: Atoms, lane: Lane, clock: Clock) -> None:
     blend = _blend(clock)
     for row in range(lane.size[0]):
         start, stop = lane.starts[row], lane.starts[row + 1]
-        # With a constant length the compiler unrolls the loops, which nearly doubles the speed.
+        # A constant length gives the common short terms simpler loops.
         if stop - start == 2:
             _move_dual(atoms, lane, row, start, 2, blend)
         elif stop - start == 3:
