@@ -1,5 +1,6 @@
 """Explanations and the table of rules, laid out for a terminal. No text of the user's is read as markup."""
 
+import codecs
 import io
 import sys
 from collections.abc import Iterable, Sequence
@@ -19,6 +20,8 @@ _MAX_WIDTH = 120
 _BAR_WIDTH = 20
 _BARS_PER_SIDE = 6
 _COLOURS = {"up": "green", "down": "red"}
+_ARROWS = {"up": "▲", "down": "▼"}
+_IN_ASCII = str.maketrans("▲▼█│−×“”", '^v#|-*""') | str.maketrans({"²": "^2", "…": "..."})
 _STATE_STYLES = {"violated": "yellow", "binding": "blue", "slack": "dim"}
 
 
@@ -27,9 +30,6 @@ class ExplanationPage:
         self._raw = raw
         self._with_inactive = with_inactive
         self._console = _console()
-        is_ascii = self._console.options.ascii_only
-        self._arrows = {"up": "^", "down": "v"} if is_ascii else {"up": "▲", "down": "▼"}
-        self._block, self._axis = "#|" if is_ascii else "█│"
 
     def show(self, explanation: views.Explanation, chains: Sequence[views.Chain]) -> None:
         # Inside this block the console writes once, at the end.
@@ -42,7 +42,9 @@ class ExplanationPage:
             self._side(explanation.down)
             self._side(explanation.up)
             for chain in chains:
-                self._chain(chain)
+                # A prior alone has been said above.
+                if chain.observations or chain.links[1:]:
+                    self._chain(chain)
 
     def _headline(self, explanation: views.Explanation) -> None:
         atom = explanation.atom
@@ -62,14 +64,14 @@ class ExplanationPage:
         width = min(_BAR_WIDTH, self._console.width // 6)
         table = Table.grid(Column(justify="right"), Column(justify="right"), "", "", "", padding=(0, 1))
         totals = [force_text(side.force + side.bound_force) for side in (explanation.down, explanation.up)]
-        table.add_row("", _dim(f"down {totals[0]}"), _dim(self._axis), _dim(f"{totals[1]} up"), "")
+        table.add_row("", _dim(f"down {totals[0]}"), _dim("│"), _dim(f"{totals[1]} up"), "")
         for row in range(max(len(down), len(up))):
             cells = {}
             for direction, bars in (("down", down), ("up", up)):
                 label, force = bars[row] if row < len(bars) else ("", 0.0)
-                bar = Text(self._block * max(round(width * force / longest), force > 0), _COLOURS[direction])
+                bar = Text("█" * max(round(width * force / longest), force > 0), _COLOURS[direction])
                 cells[direction] = [bar, _text(f"{label} {force_text(force)}" if force else "")]
-            table.add_row(*reversed(cells["down"]), _dim(self._axis), *cells["up"])
+            table.add_row(*reversed(cells["down"]), _dim("│"), *cells["up"])
         self._heading("Balance of forces")
         for line in self._console.render_lines(table, self._console.options.update(width=self._console.width - 2)):
             self._line(2, Text.assemble(*((segment.text, segment.style or "") for segment in line)))
@@ -107,15 +109,19 @@ class ExplanationPage:
         )
         self._line(4, _text(rule.text if self._raw else rule.description, "italic"))
         reasons = [reason for reason in group.reasons if reason.ground.active or self._with_inactive]
+        if not self._with_inactive:
+            # One grounding without force is enough to stand for the others.
+            reasons = [reason for reason in reasons if reason.force] or reasons[:1]
         for reason in reasons:
             self._reason(reason)
         if rest := (group.count if self._with_inactive else group.active) - len(reasons):
             force = force_text(max(group.force - sum(reason.force for reason in reasons), 0.0))
-            self._line(4, _dim(f"and {rest:,} more, with a force of {force}{' in all' * (rest > 1)}"))
+            amount = "no force" if force == "0" else f"a force of {force}{' in all' * (rest > 1)}"
+            self._line(4, _dim(f"and {rest:,} more, with {amount}"))
 
     def _reason(self, reason: views.Reason) -> None:
         ground = reason.ground
-        force = f"{self._arrows[reason.direction]} {force_text(reason.force)}"
+        force = f"{_ARROWS[reason.direction]} {force_text(reason.force)}"
         tag = Text.assemble(f"{force:<9} ", (f"{ground.state:<9}", _STATE_STYLES[ground.state]))
         if not self._raw:
             opening = f"{reason.opening} " * (reason.opening != ground.rule.description)
@@ -142,7 +148,7 @@ class ExplanationPage:
             )
 
     def _force(self, direction: views.Direction, force: float) -> Text:
-        return Text(f"{self._arrows[direction]} {force_text(force)}", _COLOURS[direction])
+        return Text(f"{_ARROWS[direction]} {force_text(force)}", _COLOURS[direction])
 
     def _heading(self, title: str) -> None:
         self._console.line()
@@ -192,11 +198,17 @@ def _bars(side: views.Side) -> list[tuple[str, float]]:
 
 def _console() -> Console:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # The locale may lack a character of a constant.
-        sys.stdout.reconfigure(errors="backslashreplace")
+        codecs.register_error("stand-ins", _stand_ins)
+        sys.stdout.reconfigure(errors="stand-ins")
     console = Console(markup=False, emoji=False, highlight=False)
     console.width = min(console.width, _MAX_WIDTH) if console.is_terminal else _MAX_WIDTH
     return console
+
+
+def _stand_ins(error: UnicodeError) -> tuple[bytes, int]:
+    """For the characters that the locale lacks."""
+    assert isinstance(error, UnicodeEncodeError)
+    return error.object[error.start : error.end].translate(_IN_ASCII).encode("ascii", "backslashreplace"), error.end
 
 
 def _weight(rule: views.RuleView) -> str:

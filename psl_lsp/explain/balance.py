@@ -77,18 +77,15 @@ def _answer(atom: AtomView, direction: Direction, groups: list[ReasonGroup], bou
         return _main_forces(direction, pushing)
     if atom.kind == "observed":
         return "None does, at this solution."
-    if any(group.active and group.rule.weight != 0 for group in groups):
-        change = "rise" if direction == "down" else "fall"
-        return f"No force acts {direction}ward, but an active ground rule stands in the way of a {change}."
-    if groups:
-        return f"Nothing holds it {direction} at this value: {_idle(groups)}."
+    if any(group.active > group.violated and group.rule.weight != 0 for group in groups):
+        change = "rose" if direction == "down" else "fell"
+        return f"No force acts {direction}ward, but a rule would resist if this value alone {change}."
+    if any(group.active for group in groups):
+        return f"No force acts {direction}ward."
+    if count := sum(group.count for group in groups):
+        others = "the one ground rule that could has" if count == 1 else f"the {count:,} ground rules that could have"
+        return f"Nothing holds it {direction} at this value: {others} room to spare."
     return f"No ground rule presses it {direction}."
-
-
-def _idle(groups: list[ReasonGroup]) -> str:
-    count = sum(group.count for group in groups)
-    subject = "the one ground rule that could has" if count == 1 else f"the {count:,} ground rules that could have"
-    return f"{subject} room to spare{' or a weight of 0' * any(group.active for group in groups)}"
 
 
 def _main_forces(direction: Direction, pushing: list[ReasonGroup]) -> str:

@@ -54,6 +54,10 @@ class Case:
     cost: float
     state: State
 
+    @property
+    def modal(self) -> str:
+        return "must" if self.rule.weight is None else "should"
+
     def pattern(self, atom: Atom) -> str:
         """An atom of the rule with this grounding's constants, and with its summation variables left as they are."""
         arguments = (

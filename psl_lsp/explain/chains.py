@@ -14,7 +14,7 @@ from psl_lsp.explain.narrator import Narrator
 from psl_lsp.explain.pressures import Pressures, duals_of
 from psl_lsp.explain.ranking import greatest
 from psl_lsp.explain.text import conjoined, text
-from psl_lsp.explain.views import Chain, Direction, Link, Text
+from psl_lsp.explain.views import AtomView, Chain, Direction, Link, Text
 
 _MAX_LINKS = 8
 _MAX_ATOMS_SEARCHED = 40
@@ -47,7 +47,7 @@ def chain(narrator: Narrator, atom: int, direction: Direction) -> Chain | None:
         [reason] = narrator.reasons(step.atom, step.pressures, np.array([step.position]))
         links.append(Link(narrator.vocabulary.atom(step.atom), reason))
     given = {one.atom: one for link in links for one in link.reason.ground.atoms if one.kind != "target"}
-    shown = tuple(one for one in given.values() if not narrator.vocabulary.is_hidden(one.predicate))
+    shown = tuple(one for one in given.values() if not _is_scaffolding(narrator, one))
     return Chain(direction, tuple(links), shown, _ending(narrator, path, links[-1]))
 
 
@@ -101,6 +101,11 @@ def _is_prior(narrator: Narrator, step: _Step) -> bool:
     return case.rule.place is not None and all(one.kind == "target" for part in case.parts for one in part.shown)
 
 
+def _is_scaffolding(narrator: Narrator, atom: AtomView) -> bool:
+    """A hidden atom that only lets a rule ground, or that carries a decision."""
+    return narrator.vocabulary.is_hidden(atom.predicate) and (atom.value == 1 or atom.place is None)
+
+
 def _ending(narrator: Narrator, path: _Path, last: Link) -> Text:
     rule = last.reason.ground.rule
     if _sources(narrator, path[-1]):
@@ -110,6 +115,6 @@ def _ending(narrator: Narrator, path: _Path, last: Link) -> Text:
     given = [one for one in last.reason.ground.atoms if one.kind != "target"]
     if not given:
         return text(f"It rests on {rule.label} alone, not on any observation.")
-    visible = [one for one in given if not narrator.vocabulary.is_hidden(one.predicate)] or given[:1]
+    visible = [one for one in given if not _is_scaffolding(narrator, one)] or given[:1]
     clauses = conjoined(map(narrator.vocabulary.clause, visible[:_NAMED_OBSERVATIONS]))
     return text("It rests on the data: ", clauses, ", among others" * (len(visible) > _NAMED_OBSERVATIONS), ".")

@@ -2,6 +2,9 @@
 
 from bisect import bisect_left
 
+# A value below this is printed as 0.
+UNSEEN = 5e-4
+
 # Each word, and the greatest value that it covers. A belief's word fits into "it is ... that".
 _BELIEFS = {
     "all but ruled out": 0.01,

@@ -1,4 +1,4 @@
-"""What one ground rule asks of one atom, in a sentence: the grounds, the demand, and how the value meets it."""
+"""What one ground rule asks of one atom, in a sentence: the grounds, and then the verdict."""
 
 import math
 from dataclasses import dataclass
@@ -6,8 +6,9 @@ from functools import cached_property
 
 from psl_lsp.diagnostics import counted
 from psl_lsp.explain.cases import Case, Part
-from psl_lsp.explain.numbers import told_apart, value_text
+from psl_lsp.explain.numbers import UNSEEN, value_text
 from psl_lsp.explain.text import Clause, conjoined, enumerated, filled, text, with_full_stop
+from psl_lsp.explain.verdicts import verdict
 from psl_lsp.explain.views import AtomView, Direction, Text
 from psl_lsp.explain.vocabulary import Vocabulary
 from psl_lsp.syntax.docs import RuleDocs
@@ -15,8 +16,6 @@ from psl_lsp.syntax.tree import Atom, SummationVariable
 
 _NAMED_TERMS = 8
 _NAMED_OF_A_SUM = 3
-# What is printed as 0.
-_TINY = 5e-4
 
 
 @dataclass(frozen=True)
@@ -41,10 +40,10 @@ class Wording:
         if authored := self._authored():
             return text(f"{authored} {_capitalised(self._verdict('this value'))}{idle}")
         if self.case.rule.place is None:
-            return text(_capitalised(self._verdict("this value").replace("the rule", "your decision")))
+            return text(_capitalised(self._verdict("this value")))
         grounds, subject = self._logical_grounds() if self.case.ground.form.logical else self._arithmetic_grounds()
-        verdict = self._verdict(subject)
-        return text(grounds, verdict if grounds else _capitalised(verdict), idle)
+        demand = self._verdict(subject)
+        return text(grounds, demand if grounds else _capitalised(demand), idle)
 
     @cached_property
     def _atom(self) -> AtomView:
@@ -66,14 +65,8 @@ class Wording:
         summed = {one.name: constant for one, constant in arguments if isinstance(one, SummationVariable)}
         return {name: self.vocabulary.constant(one) for name, one in (summed | self.case.ground.binding).items()}
 
-    @property
-    def _modal(self) -> str:
-        return "must" if self.case.rule.weight is None else "should"
-
-    @property
-    def _is_opposed(self) -> bool:
-        """Whether this is the side of a violated equality that does not pull."""
-        return self.case.state == "violated" and (self.case.excess * self.coefficient > 0) != (self.direction == "down")
+    def _verdict(self, subject: str) -> str:
+        return verdict(self.case, self._atom, self.coefficient, self.direction, self.force, subject)
 
     def _holds(self, part: Part) -> bool:
         return any(part is holder for holder in self._holders)
@@ -121,16 +114,18 @@ class Wording:
     def _shared_total(self, other_count: int) -> Text:
         """For a sum whose atoms all count alike."""
         bound = "" if self.case.ground.form.equality else "at most " if self.coefficient > 0 else "at least "
-        demand = f"{self._modal} add up to {bound}{value_text(-self.case.ground.constant / self.coefficient)}"
+        demand = f"{self.case.modal} add up to {bound}{value_text(-self.case.ground.constant / self.coefficient)}"
         rivals = [atom for part in self.case.parts for atom in part.shown if atom.atom != self._atom.atom]
         if other_count == 1:
             return text("Since ", conjoined([self.vocabulary.clause(rivals[0])]), f", and the two {demand}, ")
         rest = value_text(sum(part.total for part in self.case.parts) - self._atom.value)
-        named = [atom for atom in rivals if atom.value > _TINY and not self.vocabulary.is_hidden(atom.predicate)]
+        named = [atom for atom in rivals if atom.value > UNSEEN and not self.vocabulary.is_hidden(atom.predicate)]
         named = sorted(named, key=lambda atom: -atom.value)[:_NAMED_OF_A_SUM]
         names = enumerated([text(self.vocabulary.noun(atom), f" ({value_text(atom.value)})") for atom in named])
         is_all = value_text(sum(atom.value for atom in named)) == rest
         source = text(", from " if is_all else ", led by ", names) if named else ""
+        if is_all and len(named) == 1:
+            source = text(", all of it from ", self.vocabulary.noun(named[0]))
         return text(f"The other {other_count:,} values come to {rest}", source, f". Since all {demand}, ")
 
     def _clauses(self, parts: list[Part]) -> Text:
@@ -164,42 +159,6 @@ class Wording:
 
     def _is_hidden(self, part: Part) -> bool:
         return self.vocabulary.is_hidden(part.term.atom.name)
-
-    def _verdict(self, subject: str) -> str:
-        """The demand, and how the value meets it."""
-        value, is_down, is_equality = self._atom.value, self.direction == "down", self.case.ground.form.equality
-        limit = value - self.case.excess / self.coefficient
-        if not is_equality and self.case.state != "violated" and (limit > 1 - _TINY if is_down else limit < _TINY):
-            return self._without_limit(subject)
-        limit_text, value_shown = (value_text(limit),) * 2 if self.case.state == "binding" else told_apart(limit, value)
-        if not -_TINY < limit < 1 + _TINY:
-            extreme = "too high even at 0" if limit < 0 else "too low even at 1"
-            return f"{subject} would be {extreme}{self._opposite_pressure * self._is_opposed}."
-        bound = "" if is_equality or limit_text in ("0", "1") else "at most " if is_down else "at least "
-        demand = f"{subject} {self._modal} be {bound}{limit_text}"
-        if self._is_opposed:
-            return f"{demand}. At {value_shown} it is too {'low' if is_down else 'high'}{self._opposite_pressure}."
-        if self.case.state == "violated":
-            return f"{demand}, but it is {'only ' * (not is_down and value > _TINY)}{value_shown}."
-        if self.case.state == "slack":
-            return f"{demand}, and at {value_shown} it has room to spare."
-        if self._atom.kind == "observed" or self.case.rule.weight == 0:
-            return f"{demand}, and it is."
-        if self.force:
-            return f"{demand}, and the rule keeps it from {'rising' if is_down else 'falling'}."
-        return (
-            f"{demand}. It is, so the rule would resist a {'rise' if is_down else 'fall'}, but needs no force that way."
-        )
-
-    def _without_limit(self, subject: str) -> str:
-        free = f"{subject} may be as {'high' if self.direction == 'down' else 'low'} as it likes"
-        if not self.force:
-            return f"{free}."
-        return f"the rule is only just met. It pushes this value {self.direction} to make room for its other atoms."
-
-    @property
-    def _opposite_pressure(self) -> str:
-        return f", so for now the pressure is {'up' if self.direction == 'down' else 'down'}ward"
 
 
 def _capitalised(sentence: str) -> str:

@@ -1,6 +1,7 @@
 """A rule's name and opening sentence: its author's, or else one made from the rule itself."""
 
 import math
+from collections.abc import Sequence
 from functools import cache
 
 from psl_lsp.diagnostics import listed
@@ -16,8 +17,8 @@ from psl_lsp.syntax.lexer import span_of, tokenize
 from psl_lsp.syntax.tree import (
     ArithmeticRule,
     Atom,
+    Comparison,
     Constant,
-    Expression,
     LogicalRule,
     Sum,
     SummationVariable,
@@ -26,6 +27,7 @@ from psl_lsp.syntax.tree import (
     walk,
 )
 
+_Literal = tuple[Atom | Comparison, bool]
 _RELATIONS = {"=": "", "<=": "at most ", ">=": "at least "}
 
 
@@ -70,36 +72,39 @@ class Rulebook:
         return _arithmetic(statement, statement.rule)
 
     def _logical(self, statement: Statement, rule: LogicalRule) -> str:
-        premises, conclusions = (self._literals(statement, side) for side in (rule.body, rule.head))
-        hard, either = rule.weight is None, listed(conclusions, "or")
-        if premises:
-            return f"{'Whenever' if hard else 'If'} {listed(premises)}, then {'' if hard else 'as a rule '}{either}"
-        if len(conclusions) > 1:
-            return f"{'Without exception' if hard else 'As a rule'}, {either}"
-        return f"{'Without exception' if hard else 'By default'}, {either}"
+        hard, vocabulary = rule.weight is None, self._vocabulary
+        body, head = list(literals(rule.body)) if rule.body else [], list(literals(rule.head))
+        atoms = [(one, negated) for one, negated in body if isinstance(one, Atom)]
+        premises = [literal for literal in atoms if not vocabulary.is_hidden(literal[0].name)]
+        provisos = [_comparison(statement, one, negated) for one, negated in body if isinstance(one, Comparison)]
+        provisos += ["a helper condition holds"] * (len(premises) < len(atoms))
+        where = f", where {listed(provisos)}" if provisos else ""
+        if not premises:
+            lead = "Without exception" if hard else "As a rule" if body or head[1:] else "By default"
+            return f"{lead}, {self._claims(statement, head, 'or')}{where}."
+        if all(isinstance(one, Atom) and vocabulary.style(one.name) == "code" for one, _ in [*premises, *head]):
+            return f"{_implication(statement, premises, head, hard)}{where}."
+        condition, conclusion = self._claims(statement, premises, "and"), self._claims(statement, head, "or")
+        if hard:
+            return f"Whenever {condition}, {conclusion}{where}."
+        return f"If {condition}, then as a rule {conclusion}{where}."
 
-    def _literals(self, statement: Statement, formula: Expression | None) -> list[str]:
-        phrases = []
-        for literal, negated in literals(formula) if formula else ():
-            if isinstance(literal, Atom):
-                phrases.append(self._atom(statement, literal, negated))
-            else:
-                left, right = (statement.excerpt[side.span] for side in (literal.left, literal.right))
-                if literal.operator == "%":
-                    phrases.append(f"{left} {'does not come' if negated else 'comes'} before {right}")
-                else:
-                    phrases.append(f"{left} is {'not ' * ((literal.operator == '!=') != negated)}{right}")
-        return phrases
+    def _claims(self, statement: Statement, some: Sequence[_Literal], conjunction: str) -> str:
+        # A denial comes last, lest it seem to cover what follows.
+        ordered = sorted(some, key=lambda literal: literal[1])
+        return listed([self._literal(statement, *literal) for literal in ordered], conjunction)
 
-    def _atom(self, statement: Statement, atom: Atom, negated: bool) -> str:
+    def _literal(self, statement: Statement, literal: Atom | Comparison, negated: bool) -> str:
+        if isinstance(literal, Comparison):
+            return _comparison(statement, literal, negated)
         vocabulary = self._vocabulary
-        names = [vocabulary.constant(a.value) if isinstance(a, Constant) else a.name for a in atom.arguments]
-        match vocabulary.style(atom.name):
+        names = [vocabulary.constant(one.value) if isinstance(one, Constant) else one.name for one in literal.arguments]
+        match vocabulary.style(literal.name):
             case "claim":
-                return "it is not the case that " * negated + vocabulary.described(atom.name, names)
+                return "it is not the case that " * negated + vocabulary.described(literal.name, names)
             case "degree":
-                return f"{vocabulary.described(atom.name, names)} is {'low' if negated else 'high'}"
-        return f"{_source(statement, atom.span)} is {'false' if negated else 'true'}"
+                return f"“{vocabulary.described(literal.name, names)}” is {'low' if negated else 'high'}"
+        return f"{_source(statement, literal.span)} is {'false' if negated else 'true'}"
 
 
 def one_line(code: str) -> str:
@@ -110,6 +115,28 @@ def one_line(code: str) -> str:
             pieces.append(" " * (span_of(token).start > end) + token)
             end = span_of(token).end
     return "".join(pieces).lstrip()
+
+
+def _implication(statement: Statement, premises: Sequence[_Literal], head: Sequence[_Literal], hard: bool) -> str:
+    """For atoms that have no words, and so serve as nouns."""
+
+    def nouns(some: Sequence[_Literal]) -> list[str]:
+        return ["not " * negated + _source(statement, atom.span) for atom, negated in some]
+
+    ending = "s" * (len(premises) == 1)
+    if len(head) == 1 and head[0][1]:
+        verb, objects = f"rule{ending} out" if hard else f"speak{ending} against", nouns([(head[0][0], False)])
+    else:
+        verb, objects = f"{'require' if hard else 'suggest'}{ending}", nouns(head)
+    subject = listed(nouns(premises)) + " together" * (len(premises) > 1)
+    return f"{'N' + subject[1:] if premises[0][1] else subject} {verb} {listed(objects, 'or')}"
+
+
+def _comparison(statement: Statement, comparison: Comparison, negated: bool) -> str:
+    left, right = (statement.excerpt[side.span] for side in (comparison.left, comparison.right))
+    if comparison.operator == "%":
+        return f"{left} {'does not come' if negated else 'comes'} before {right}"
+    return f"{left} is {'not ' * ((comparison.operator == '!=') != negated)}{right}"
 
 
 def _arithmetic(statement: Statement, rule: ArithmeticRule) -> str:

@@ -61,14 +61,14 @@ class Vocabulary:
     def sentence(self, atom: AtomView) -> str:
         """What the model believes, or what the data says."""
         style, value = self.style(atom.predicate), value_text(atom.value)
-        subject = "H" + atom.label[1:] if style == "degree" else atom.label
+        subject = f"“H{atom.label[1:]}”" if style == "degree" else atom.label
         if atom.undecided:
-            opening = f"The rules leave open whether {subject}" if style == "claim" else f"{subject} is undecided"
+            opening = f"It is undecided whether {subject}" if style == "claim" else f"{subject} is undecided"
             return f"{opening}: {value} is only one of its optimal values."
         if atom.kind == "target":
             graded = f"It is {atom.words} that {subject}" if style == "claim" else f"{subject} is {atom.words}"
             return f"{graded} ({value})."
-        if style == "claim":
+        if style != "code" and not self.is_hidden(atom.predicate):
             return f"According to the data, {plain(conjoined([self.clause(atom)]))}."
         return f"{subject} is observed as {value}."
 
@@ -76,7 +76,7 @@ class Vocabulary:
         """How things stand with an atom, as a part of a sentence."""
         value = value_text(atom.value)
         if not self.is_claim(atom):
-            return Clause(self.noun(atom), value="absent from the data" if atom.kind == "unlisted" else value)
+            return Clause(self.noun(atom), value="absent from the data (0)" if atom.kind == "unlisted" else value)
         claim = link(atom, atom.label)
         if atom.kind == "unlisted":
             return Clause(claim, "nothing in the data says")
@@ -88,7 +88,8 @@ class Vocabulary:
         """An atom as the subject or object of a sentence."""
         if self.is_hidden(atom.predicate):
             return link(atom, "a helper atom")
-        return text("“", link(atom, atom.label), "”") if self.is_claim(atom) else link(atom, atom.label)
+        name = link(atom, atom.label)
+        return name if self.style(atom.predicate) == "code" else text("“", name, "”")
 
     def is_claim(self, atom: AtomView) -> bool:
         return self.style(atom.predicate) == "claim" and not self.is_hidden(atom.predicate)
