@@ -16,7 +16,7 @@ from psl_lsp.syntax.tokens import NAME, STRING, unquote
 PLACEHOLDER = re.compile(rf"\{{({NAME})\}}")
 
 # A YAML config has no `//` comments, so there the marker follows a `#`.
-_MARKER = re.compile(r"(?:#\s*)?///(?!/)\s*")
+MARKER = re.compile(r"(?:#\s*)?///(?!/)\s*")
 _TAG = re.compile(r"@(\w*)\s*")
 _WORD = re.compile(NAME)
 _SYNTAX = {
@@ -30,6 +30,7 @@ _SYNTAX = {
     "constant": (rf"(?P<subject>{STRING})\s*:", '@constant "eng": English'),
     "hidden": (rf"(?P<subject>{NAME})\s*$", "@hidden Block"),
 }
+TAGS = {tag: example for tag, (_, example) in _SYNTAX.items()}
 _PATTERNS = {tag: re.compile(pattern) for tag, (pattern, _) in _SYNTAX.items()}
 
 
@@ -49,6 +50,10 @@ class Note:
     @property
     def text(self) -> str:
         return " ".join(" ".join(line.text for line in self.lines).split())
+
+    @property
+    def has_placeholders(self) -> bool:
+        return any("{" in line.text for line in self.lines)
 
     def placeholders(self) -> Iterator[Fragment]:
         """The name in each `{Name}`."""
@@ -99,7 +104,7 @@ def _notes(document: Document, problems: list[tuple[Location, str]]) -> list[tup
     previous_end = 0
     for comment in document.comments:
         excerpt = comment.excerpt
-        marker = _MARKER.match(excerpt.text, *comment.span)
+        marker = MARKER.match(excerpt.text, *comment.span)
         if not marker:
             continue
         content = Fragment(excerpt, Span(marker.end(), comment.span.end))
