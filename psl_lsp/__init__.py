@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from psl_lsp.api.result import Result as Result
     from psl_lsp.api.result import infer as infer
     from psl_lsp.api.running import InfeasibleError as InfeasibleError
+    from psl_lsp.api.session import Session as Session
     from psl_lsp.diagnostics import Diagnostic as Diagnostic
     from psl_lsp.diagnostics import ModelError as ModelError
     from psl_lsp.diagnostics import UsageError as UsageError
@@ -17,6 +18,7 @@ _HOMES = {
     "check": "api.checking",
     "infer": "api.result",
     "Result": "api.result",
+    "Session": "api.session",
     "InfeasibleError": "api.running",
     "Diagnostic": "diagnostics",
     "ModelError": "diagnostics",

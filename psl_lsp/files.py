@@ -5,12 +5,12 @@ import os
 import shutil
 import stat
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from psl_lsp.diagnostics import Diagnostic, ModelError
+from psl_lsp.diagnostics import Diagnostic, ModelError, UsageError
 from psl_lsp.source import Location, Source
 
 MAX_SOURCE_BYTES = 64 * 2**20
@@ -55,6 +55,11 @@ def absolute(path: Path) -> Path:
     return Path(plain)
 
 
+def relative(path: Path, folder: Path) -> str:
+    """How a file in `folder` names an absolute path, on any system. Only another drive has no relative name."""
+    return (Path(os.path.relpath(path, folder)) if path.drive == folder.drive else path).as_posix()
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
     """A text stream whose content takes the place of `path` once the block has ended well."""
@@ -68,6 +73,23 @@ def replacing(path: Path) -> Iterator[TextIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def rewrite(changes: Iterable[tuple[Source, Source]]) -> None:
+    """Replaces files as they were read with their new versions. None is replaced before all are written.
+
+    Raises `UsageError`, and changes nothing, if one is read-only or has changed since.
+    """
+    by_target = {old.path.resolve(): (old, new) for old, new in changes}
+    with ExitStack() as drafts:
+        for old, new in by_target.values():
+            if not os.access(old.path, os.W_OK):
+                raise UsageError(f"`{old.path}` is read-only. No file was changed.")
+            if read_source(old.path) != old:
+                raise UsageError(f"`{old.path}` was changed by another program meanwhile. No file was changed.")
+            stream = drafts.enter_context(replacing(old.path))
+            stream.write("\ufeff" * new.byte_order_mark + new.text)
+            stream.flush()
 
 
 def _unreadable(path: Path, reason: str, line: int = 0) -> ModelError:

@@ -1,6 +1,6 @@
 """Beliefs as text, in the files that LINQS writes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from psl_lsp.engine.inference import Inference
 from psl_lsp.files import replacing
 from psl_lsp.model.facts import Table
 from psl_lsp.model.loading import dependencies
+from psl_lsp.model.model import Model
 
 
 def target_rows(inference: Inference, table: Table) -> Iterator[tuple[tuple[str, ...], float]]:
@@ -24,10 +25,7 @@ def target_rows(inference: Inference, table: Table) -> Iterator[tuple[tuple[str,
 def write_beliefs(inference: Inference, folder: Path) -> list[Path]:
     """Writes `PREDICATE.txt` for each predicate with targets. No file is replaced before all are written."""
     files = {folder / f"{key}.txt": table for key, table in inference.facts.tables.items() if table.is_target.any()}
-    inputs = [path for path in dependencies(inference.model) if path.exists()]
-    for path in files:
-        if path.exists() and any(map(path.samefile, inputs)):
-            raise UsageError(f"The output would replace `{path}`, which the model reads. Choose another folder.")
+    refuse_to_replace_inputs(inference.model, files)
     folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as drafts:
         for path, table in files.items():
@@ -36,6 +34,13 @@ def write_beliefs(inference: Inference, folder: Path) -> list[Path]:
                 stream.write("\t".join(arguments) + f"\t{belief_text(belief)}\n")
             stream.flush()
     return list(files)
+
+
+def refuse_to_replace_inputs(model: Model, outputs: Iterable[Path]) -> None:
+    inputs = [path for path in dependencies(model) if path.exists()]
+    for path in outputs:
+        if path.exists() and any(map(path.samefile, inputs)):
+            raise UsageError(f"The output would replace `{path}`, which the model reads. Choose another folder.")
 
 
 def belief_text(belief: float) -> str:

@@ -1,30 +1,45 @@
 """Inference for Python programs."""
 
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from psl_lsp.api.output import target_rows, write_beliefs
 from psl_lsp.api.running import Run, Summary, run
-from psl_lsp.diagnostics import Diagnostic
+from psl_lsp.diagnostics import Diagnostic, counted
 from psl_lsp.engine.problem import Status
+from psl_lsp.lint.reporting import reported
 from psl_lsp.model.loading import load_model
 from psl_lsp.model.lookup import find_atom, find_table
 from psl_lsp.progress import Progress, silent
+from psl_lsp.settings import load_settings
+from psl_lsp.store.location import stored_decisions
+
+if TYPE_CHECKING:
+    from psl_lsp.api.comparing import Comparison
+    from psl_lsp.explain.explainer import Explainer
+    from psl_lsp.explain.views import Chain, Explanation, RuleSummary
+
+_QUICK_TO_SURVEY = 100_000
 
 
 def infer(
     path: str | PathLike[str],
     *,
     data: str | PathLike[str] | None = None,
+    decisions: bool = True,
     time_limit: float | None = None,
     progress: Progress = silent,
 ) -> "Result":
     """Runs a rule file or config. `data` is the config for a rule file, and `time_limit` the solver's, in seconds.
 
+    The `decisions` that are stored for the model apply, unless they are switched off.
     Raises `ModelError` if the model has errors, and its subclass `InfeasibleError` if its constraints conflict.
     """
     model = load_model(Path(path), data=None if data is None else Path(data))
-    return Result(run(model, time_limit=time_limit, progress=progress))
+    standing = stored_decisions(model) if decisions else ()
+    return Result(run(model, decisions=standing, time_limit=time_limit, progress=progress))
 
 
 class Result:
@@ -47,7 +62,8 @@ class Result:
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
-        return self.run.diagnostics
+        """The warnings and hints that came up, apart from those that the settings or comments hide."""
+        return reported(self.run.diagnostics, self.run.model, load_settings(self.run.model.path))
 
     def value(self, atom: str) -> float:
         """The belief in a target, or the value of an observation."""
@@ -57,9 +73,43 @@ class Result:
         """The belief in each target of a predicate, by its arguments."""
         return dict(target_rows(self.run.inference, find_table(self.run.inference.facts, predicate)))
 
+    def explain(self, atom: str, per_group: int = 3) -> "Explanation":
+        """Why an atom has its value, with its range, and with the strongest `per_group` groundings of each rule."""
+        self.explainer.range_of(atom)
+        if self.run.inference.problem.row_count <= _QUICK_TO_SURVEY:
+            # So that the other atoms in the explanation say whether they are undecided, too.
+            self.explainer.undecided_flags()
+        return self.explainer.explain(atom, per_group)
+
+    def chains(self, atom: str) -> tuple["Chain", ...]:
+        """The strongest forces on a target, up and down, traced back to observations."""
+        return self.explainer.chains(atom)
+
+    def undecided(self) -> list[str]:
+        """The targets that have other values in other optimal solutions."""
+        return self.explainer.undecided()
+
+    def rules(self) -> tuple["RuleSummary", ...]:
+        """How often each rule is grounded, active and violated, and what it costs."""
+        return self.explainer.rules()
+
+    @cached_property
+    def explainer(self) -> "Explainer":
+        """Has the rest: pages of reasons, ground rules and atoms, and the rule-atom graph."""
+        from psl_lsp.explain.explainer import Explainer
+
+        return Explainer(self.run.inference)
+
+    def compare(self, later: "Result") -> "Comparison":
+        """What has moved from this run to another, of this model or of any other."""
+        from psl_lsp.api.comparing import Comparison
+
+        return Comparison(self, later)
+
     def write(self, folder: str | PathLike[str]) -> list[Path]:
         """Writes the files of `psl-lsp infer --output`."""
         return write_beliefs(self.run.inference, Path(folder))
 
     def __repr__(self) -> str:
-        return f"<Result {self.status}, objective {self.objective:.6g}, {self.summary['targets']:,} targets>"
+        shaped = f", shaped by {counted(count, 'decision')}" if (count := self.summary["decisions"]) else ""
+        return f"<Result {self.status}, objective {self.objective:.6g}, {self.summary['targets']:,} targets{shaped}>"

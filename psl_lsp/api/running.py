@@ -1,31 +1,38 @@
 """One run of inference, from a loaded model to its solution."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypedDict
 
 from psl_lsp.diagnostics import Diagnostic, ModelError, errors_in, listed
-from psl_lsp.engine.grounding import Grounding
+from psl_lsp.engine.decided import Effect, apply_decisions, unrelaxed
 from psl_lsp.engine.inference import Inference
 from psl_lsp.engine.problem import Solution, Status
+from psl_lsp.engine.reweighting import reweighted, with_statements
 from psl_lsp.engine.solver import solve
+from psl_lsp.engine.warming import still_grounded, warm_start
 from psl_lsp.lint.check import checks_of
-from psl_lsp.lint.data import constraint_conflict
+from psl_lsp.lint.data import constraint_conflict, undecided_target
 from psl_lsp.lint.data_stage import Grounded, check_data, ground_sound_rules, left_out
 from psl_lsp.lint.text_stage import SoundRules, check_text
 from psl_lsp.model.data import load_facts
+from psl_lsp.model.decisions import Decision, is_decided
 from psl_lsp.model.facts import Facts
 from psl_lsp.model.model import Model
 from psl_lsp.progress import Progress, silent
 from psl_lsp.source import Location
+from psl_lsp.syntax.document import Statement
 
 # A check can pass without the data or the feature, but a run would give another result.
 _ERRORS_IN_A_RUN = {"missing-file", "unsupported-feature"}
 
 
 class Summary(TypedDict):
-    """What `infer --json` prints. An infeasible model has no objective, bound or violation."""
+    """What `infer --json` prints. An infeasible model has no objective, bound or violation.
+
+    `decisions` is how many of the user's decisions shaped the result.
+    """
 
     status: Status
     objective: float | None
@@ -34,13 +41,20 @@ class Summary(TypedDict):
     targets: int
     ground_rules: int
     seconds: float
+    decisions: int
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """`diagnostics` are the warnings and hints that came up on the way, before any suppression."""
+    """`diagnostics` are the warnings and hints that came up on the way, before any suppression.
 
+    `model` and `facts` are those that were given. Those of the `inference` have the decisions in them.
+    """
+
+    model: Model
+    facts: Facts
     inference: Inference
+    effect: Effect
     summary: Summary
     diagnostics: list[Diagnostic]
 
@@ -53,33 +67,60 @@ class InfeasibleError(ModelError):
         self.summary = summary
 
 
+class _DistinctRules(SoundRules):
+    """Rules whose duplicates are already gone. A constraint that is tried with a weight must not become one."""
+
+    @property
+    def duplicates(self) -> dict[Statement, Statement]:
+        return {}
+
+
 def run(
     model: Model,
     *,
     facts: Facts | None = None,
+    decisions: Sequence[Decision] = (),
+    weights: Mapping[Statement, float] | None = None,
     previous: Inference | None = None,
     time_limit: float | None = None,
     progress: Progress = silent,
 ) -> Run:
-    """`facts` stand in for the model's data, and `previous` saves work. Raises `ModelError` with all errors at once."""
+    """`facts` stand in for the model's data, `weights` for those of its rules, and `previous` only saves work.
+
+    Raises `ModelError` with all errors at once.
+    """
     started = time.perf_counter()
     sound, diagnostics = _checked_text(model)
+    tried = {statement: reweighted(statement, weight) for statement, weight in (weights or {}).items()}
     facts = facts or load_facts(model, progress)
-    grounded = ground_sound_rules(sound, facts, previous=previous.grounding if previous else None, progress=progress)
+    decided = apply_decisions(with_statements(model, tried), facts, decisions)
+    rules = [*(tried.get(statement, statement) for statement in sound.distinct), *decided.statements]
+    reusable = still_grounded(previous.grounding, decided.facts) if previous else None
+    grounded = ground_sound_rules(
+        _DistinctRules(decided.model, rules), decided.facts, previous=reusable, progress=progress
+    )
     # The solver finds out whether there is a conflict, and that only rarely needs explaining.
     blocking = [check for check in checks_of("data") if check.severity == "error"]
     blocking.remove(constraint_conflict.CHECK)
     diagnostics += [*facts.diagnostics, *check_data(grounded, blocking)]
     if errors := errors_in(diagnostics) or list(left_out(grounded)):
-        raise ModelError(errors)
-    grounding = grounded.grounding
-    start = previous.solution if previous and _extends(grounding, previous.grounding) else None
+        raise ModelError(map(_placed, errors))
+    grounded = replace(grounded, grounding=(grounding := unrelaxed(grounded.grounding)))
+    start = warm_start(previous, grounding) if previous else None
     solution = solve(grounding.problem, start=start, time_limit=time_limit, progress=progress)
-    summary = _summary(grounded, solution, time.perf_counter() - started)
+    summary = _summary(grounded, solution, decided.effect, time.perf_counter() - started)
     if solution.status == "infeasible":
-        raise InfeasibleError(constraint_conflict.among_targets(grounded), summary)
-    diagnostics += constraint_conflict.among_observations(grounded)
-    return Run(Inference(model, grounding, solution), summary, diagnostics)
+        raise InfeasibleError(map(_placed, constraint_conflict.among_targets(grounded)), summary)
+    diagnostics += map(_placed, constraint_conflict.among_observations(grounded))
+    diagnostics += undecided_target.untouched(model, grounding)
+    return Run(model, facts, Inference(decided.model, grounding, solution), decided.effect, summary, diagnostics)
+
+
+def model_with_config(model: Model) -> Model:
+    """Raises `ModelError` if it has none, or several."""
+    if model.config is None:
+        raise ModelError([_no_config(model)])
+    return model
 
 
 def _checked_text(model: Model) -> tuple[SoundRules, list[Diagnostic]]:
@@ -104,13 +145,15 @@ def _no_config(model: Model) -> Diagnostic:
     return Diagnostic("missing-file", "error", message, Location(model.path))
 
 
-def _extends(grounding: Grounding, earlier: Grounding) -> bool:
-    """Whether the earlier rows are the first of these, apart from their weights."""
-    blocks = [rule.block for rule in grounding.rules[: len(earlier.rules)]]
-    return grounding.facts is earlier.facts and blocks == [rule.block for rule in earlier.rules]
+def _placed(diagnostic: Diagnostic) -> Diagnostic:
+    """A decision is in no file, so what concerns it points to the rule that it conflicts with."""
+    places = [diagnostic.location, *(related.location for related in diagnostic.related)]
+    location = next((place for place in places if not is_decided(place)), diagnostic.location)
+    related = tuple(related for related in diagnostic.related if not is_decided(related.location))
+    return replace(diagnostic, location=location, related=related)
 
 
-def _summary(grounded: Grounded, solution: Solution, seconds: float) -> Summary:
+def _summary(grounded: Grounded, solution: Solution, effect: Effect, seconds: float) -> Summary:
     feasible = solution.status != "infeasible"
     return Summary(
         status=solution.status,
@@ -120,4 +163,5 @@ def _summary(grounded: Grounded, solution: Solution, seconds: float) -> Summary:
         targets=grounded.grounding.problem.atom_count,
         ground_rules=sum(rule.block.count for rule in grounded.grounding.rules),
         seconds=round(seconds, 3),
+        decisions=effect.count,
     )

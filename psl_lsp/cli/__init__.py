@@ -6,7 +6,7 @@ import click
 
 from psl_lsp.diagnostics import ModelError, UsageError
 
-_SUBCOMMANDS = ("check", "format", "infer", "explain", "server")
+_SUBCOMMANDS = ("check", "format", "rule", "infer", "explain", "what-if", "decisions", "runs", "server")
 
 
 class _Subcommands(click.Group):
@@ -14,12 +14,14 @@ class _Subcommands(click.Group):
         return list(_SUBCOMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"psl_lsp.cli.{cmd_name}").command if cmd_name in _SUBCOMMANDS else None
+        module = f"psl_lsp.cli.{cmd_name.replace('-', '_')}"
+        return import_module(module).command if cmd_name in _SUBCOMMANDS else None
 
     def invoke(self, ctx: click.Context) -> object:
         """Exit status 1 means that the model is at fault, and 2 the call."""
-        from psl_lsp.cli.terminal import fail, show_diagnostics
+        from psl_lsp.cli.terminal import fail, prepare_output, show_diagnostics
 
+        prepare_output(ctx)
         try:
             return super().invoke(ctx)
         except ModelError as error:

@@ -8,36 +8,46 @@ from typing import TYPE_CHECKING
 import click
 
 import psl_lsp
-from psl_lsp.cli.options import data_option, json_option, model_argument
-from psl_lsp.cli.terminal import progress_bar, show_diagnostics
-from psl_lsp.diagnostics import Diagnostic, counted
+from psl_lsp.cli.options import data_option, decisions_option, json_option, model_argument, output_option
+from psl_lsp.cli.reports import json_text, record_of
+from psl_lsp.cli.terminal import note_decisions, progress_bar, show_diagnostics
+from psl_lsp.diagnostics import Diagnostic, ModelError, counted
 
 if TYPE_CHECKING:
+    from psl_lsp.api.result import Result
     from psl_lsp.api.running import Run
 
 
 @click.command("infer")
 @model_argument
 @data_option
-@click.option(
-    "--output", "-o", type=click.Path(file_okay=False, path_type=Path), help="Write PREDICATE.txt files to this folder."
-)
+@output_option
+@decisions_option
 @json_option
 @click.option("--time-limit", type=click.FloatRange(0), metavar="SECONDS", help="Stop the solver after this long.")
-def command(model: Path, data: Path | None, output: Path | None, as_json: bool, time_limit: float | None) -> None:
+def command(
+    model: Path, data: Path | None, output: Path | None, decisions: bool, as_json: bool, time_limit: float | None
+) -> None:
     """Infer the beliefs of a model's targets, and prove them optimal.
 
     MODEL is a rule file, a JSON or YAML config, or a .data file. Without --output or --json, the beliefs are printed.
     """
     try:
         with progress_bar() as progress:
-            result = psl_lsp.infer(model, data=data, time_limit=time_limit, progress=progress)
-    except psl_lsp.InfeasibleError as error:
+            result = psl_lsp.infer(model, data=data, decisions=decisions, time_limit=time_limit, progress=progress)
+    except ModelError as error:
         if as_json:
-            click.echo(json.dumps(error.summary))
+            summary = error.summary if isinstance(error, psl_lsp.InfeasibleError) else {"status": "error"}
+            click.echo(json_text({**summary, "errors": list(map(record_of, error.diagnostics))}))
         raise
     if notable := list(filter(_is_notable, result.diagnostics)):
         show_diagnostics(notable)
+    show_result(result, output, as_json)
+
+
+def show_result(result: "Result", output: Path | None, as_json: bool) -> None:
+    """Exits with the status of the run."""
+    note_decisions(result.run)
     if output:
         result.write(output)
     if as_json:

@@ -8,4 +8,16 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 model_argument = click.argument("model", type=_FILE)
 data_option = click.option("--data", type=_FILE, help="The config or `.data` file to use for a rule file.")
+decisions_option = click.option(
+    "--decisions/--no-decisions", default=True, help="Apply the decisions stored for the model (the default), or not."
+)
+output_option = click.option(
+    "--output", "-o", type=click.Path(file_okay=False, path_type=Path), help="Write PREDICATE.txt files to this folder."
+)
+paths_argument = click.argument(
+    "paths", nargs=-1, type=click.Path(exists=True, readable=False, path_type=Path), metavar="[PATH]..."
+)
+force_exclude_option = click.option(
+    "--force-exclude", is_flag=True, help="Pass over named files too, if they are excluded or are not PSL's."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else, to standard output.")

@@ -1,5 +1,7 @@
 """What goes to standard error: progress, diagnostics and failures."""
 
+import io
+import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -8,21 +10,45 @@ from typing import TYPE_CHECKING, NoReturn
 
 import click
 
-from psl_lsp.diagnostics import Diagnostic, ModelError
+from psl_lsp.cli.escaping import printable as printable
+from psl_lsp.cli.frames import framed
+from psl_lsp.diagnostics import Diagnostic, counted, listed
 from psl_lsp.progress import Progress, silent
 
 if TYPE_CHECKING:
     import rich.progress
 
+    from psl_lsp.api.running import Run
+
 _SECONDS_BEFORE_A_BAR = 0.5
 
 
+def prepare_output(context: click.Context) -> None:
+    """What a stream cannot encode becomes an escape. Colour needs a terminal, and no `NO_COLOR`."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    if os.environ.get("NO_COLOR"):
+        context.color = False
+
+
 def show_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
-    click.echo(str(ModelError(diagnostics)), err=True)
+    click.echo(framed(diagnostics, sys.stderr.encoding), err=True, nl=False)
+
+
+def note_decisions(run: "Run") -> None:
+    """No result may pass for that of the files alone if it is not."""
+    if count := run.summary["decisions"]:
+        click.secho(
+            f"Shaped by {counted(count, 'decision')}. `psl-lsp decisions list` shows them.", fg="cyan", err=True
+        )
+    if unmatched := run.effect.unmatched:
+        names = listed([str(decision) for decision in unmatched[:3]], total=len(unmatched))
+        click.secho(f"Kept, but without effect on this data: {printable(names)}.", fg="yellow", err=True)
 
 
 def fail(message: str, status: int) -> NoReturn:
-    click.echo(f"{click.style('error', fg='red', bold=True)}: {message}", err=True)
+    lines = "\n".join(map(printable, message.split("\n")))
+    click.echo(f"{click.style('error', fg='red', bold=True)}: {lines}", err=True)
     sys.exit(status)
 
 

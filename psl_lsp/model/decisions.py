@@ -1,8 +1,10 @@
 """What a user has decided about atoms, and which of those decisions still stand."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from psl_lsp.source import Location
 from psl_lsp.syntax.tokens import quote
@@ -54,7 +56,64 @@ class Decision(NamedTuple):
         return f"{self.kind} {self.pattern}" + (f" = {self.value:g}" if has_value else "")
 
 
-def standing(history: Iterable[Decision]) -> tuple[Decision, ...]:
+class Step(NamedTuple):
+    """What one undo takes back."""
+
+    id: int
+    decisions: list[Decision]
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """Both lists are in the order in which the steps were taken."""
+
+    done: list[Step]
+    undone: list[Step]
+
+    @cached_property
+    def standing(self) -> tuple[Decision, ...]:
+        return self.followed_by(())
+
+    def concerns(self, pattern: Pattern, kinds: Sequence[Kind]) -> bool:
+        """Whether a standing decision of one of these kinds can share an atom with the pattern."""
+        key = pattern.key
+        return any((kind, key) in self._keys for kind in kinds) or any(
+            decision.kind in kinds and key.overlaps(decision.pattern) for decision in self.standing
+        )
+
+    def followed_by(self, decisions: Sequence[Decision]) -> tuple[Decision, ...]:
+        """The decisions that would stand after one more step."""
+        return _standing([*(decision for step in self.done for decision in step.decisions), *decisions])
+
+    @cached_property
+    def _keys(self) -> set[tuple[Kind, Pattern]]:
+        return {(decision.kind, decision.pattern.key) for decision in self.standing}
+
+
+def decisions_path(config: Path) -> Path:
+    return config.with_name(SOURCE_NAME)
+
+
+def is_decided(location: Location) -> bool:
+    """Whether a rule or an atom comes from a decision, and so has no place to show."""
+    return location.path.name == SOURCE_NAME
+
+
+def checked_decision(kind: Any, predicate: Any, arguments: Any, value: Any) -> Decision:
+    """A stored decision. Raises `ValueError` or `TypeError` if it is none that we could have written."""
+    is_valid = (
+        kind in get_args(Kind)
+        and isinstance(predicate, str)
+        and isinstance(arguments, list)
+        and all(text is None or isinstance(text, str) for text in arguments)
+        and (kind in ("add", "release", "remove") if value is None else 0 <= value <= 1)
+    )
+    if not is_valid:
+        raise ValueError("a decision in it is not valid")
+    return Decision(kind, Pattern(predicate, tuple(arguments)), value)
+
+
+def _standing(history: Iterable[Decision]) -> tuple[Decision, ...]:
     """The additions, then the other decisions that no later one has wholly replaced. Of those, the last wins.
 
     A release stands only as an exception to an earlier pattern.
@@ -77,15 +136,6 @@ def standing(history: Iterable[Decision]) -> tuple[Decision, ...]:
             if not key.is_atom:
                 patterns[key] = decision
     return (*additions.values(), *verdicts.values())
-
-
-def decisions_path(config: Path) -> Path:
-    return config.with_name(SOURCE_NAME)
-
-
-def is_decided(location: Location) -> bool:
-    """Whether a rule or an atom comes from a decision, and so has no place to show."""
-    return location.path.name == SOURCE_NAME
 
 
 def _drop_covered(decisions: dict[Pattern, Decision], key: Pattern) -> None:

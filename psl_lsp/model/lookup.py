@@ -1,6 +1,9 @@
 """Finding the atom that a user names, as in `Knows("ann", "bob")`."""
 
+from collections.abc import Sequence
+
 from psl_lsp.diagnostics import UsageError, counted, listed
+from psl_lsp.model.config import Predicate
 from psl_lsp.model.facts import Facts, Table, atom_text
 from psl_lsp.spelling import nearest
 from psl_lsp.syntax.builder import build_rule
@@ -43,8 +46,14 @@ def find_atom(facts: Facts, text: str) -> int:
     if (number := facts.find(atom.key, arguments)) is not None:
         return number
     message = f"`{atom_text(predicate.name, arguments)}` is neither an observation nor a target."
+    raise UsageError(message + unknown_constants(facts, predicate, arguments))
+
+
+def unknown_constants(facts: Facts, predicate: Predicate, arguments: Sequence[str | None]) -> str:
+    """Sentences to append to a message: one for each argument that no atom holds."""
+    sentences = ""
     for argument, column in zip(arguments, predicate.types, strict=True):
-        if facts.code(argument, column) is None:
+        if argument is not None and facts.code(argument, column) is None:
             meant = nearest(argument, facts.constants[:20_000])
-            message += f" No atom holds `{quote(argument)}`." + (f" Did you mean `{quote(meant)}`?" if meant else "")
-    raise UsageError(message)
+            sentences += f" No atom holds `{quote(argument)}`." + (f" Did you mean `{quote(meant)}`?" if meant else "")
+    return sentences
