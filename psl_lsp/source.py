@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -73,3 +74,12 @@ class Source:
 
     def _start_of(self, line: int) -> int:
         return self.line_starts[line] if line < len(self.line_starts) else len(self.text)
+
+
+def edited(text: str, changes: Iterable[tuple[Span, str]]) -> str:
+    """The text with some spans replaced, which must not overlap."""
+    pieces, done = [], 0
+    for span, replacement in sorted(changes):
+        pieces += [text[done : span.start], replacement]
+        done = span.end
+    return "".join([*pieces, text[done:]])

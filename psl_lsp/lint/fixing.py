@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from psl_lsp.diagnostics import Fix
+from psl_lsp.diagnostics import Diagnostic, Fix
 from psl_lsp.files import Reader, read_source
-from psl_lsp.source import Span
+from psl_lsp.source import Span, edited
 
 _Change = tuple[Span, str]
 
@@ -19,6 +19,12 @@ class Fixed(NamedTuple):
 
     texts: dict[Path, str]
     applied: list[Fix]
+
+
+def preferred_fixes(diagnostics: Iterable[Diagnostic], *, unsafe: bool = False) -> list[Fix]:
+    """The first safe fix of each finding that has one; or with `unsafe`, the first of any kind."""
+    firsts = (next((fix for fix in found.fixes if fix.safe or unsafe), None) for found in diagnostics)
+    return [fix for fix in firsts if fix]
 
 
 def apply_fixes(fixes: Iterable[Fix], read: Reader = read_source) -> Fixed:
@@ -39,15 +45,6 @@ def apply_fixes(fixes: Iterable[Fix], read: Reader = read_source) -> Fixed:
                     insort(changes[path], change)
             applied.append(fix)
     return Fixed({path: edited(source_of(path).text, made) for path, made in changes.items() if made}, applied)
-
-
-def edited(text: str, changes: Iterable[tuple[Span, str]]) -> str:
-    """The text with some spans replaced, which must not overlap."""
-    pieces, done = [], 0
-    for span, replacement in sorted(changes):
-        pieces += [text[done : span.start], replacement]
-        done = span.end
-    return "".join([*pieces, text[done:]])
 
 
 def _touching(made: list[_Change], change: _Change) -> list[_Change]:

@@ -3,10 +3,9 @@
 from itertools import product
 
 from psl_lsp.diagnostics import Fix
-from psl_lsp.lint.fixing import edited
 from psl_lsp.lint.rewriting import adding_after, formula_span, has_comment, written
 from psl_lsp.model.model import Model
-from psl_lsp.source import Span
+from psl_lsp.source import Span, edited
 from psl_lsp.syntax.document import Statement
 from psl_lsp.syntax.lexer import span_of, tokenize
 from psl_lsp.syntax.tree import Expression, Junction, LogicalRule, ungrouped, walk

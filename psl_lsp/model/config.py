@@ -94,6 +94,14 @@ class Config:
         return [(source.content, source) for source in sources if isinstance(source.content, Path)]
 
     @cached_property
+    def data_places(self) -> dict[Path, list[Location]]:
+        """Where the config names each data file."""
+        places: dict[Path, list[Location]] = {}
+        for path, source in self.data_files:
+            places.setdefault(path, []).append(source.location)
+        return places
+
+    @cached_property
     def rule_files(self) -> list[tuple[Path, RuleSource]]:
         return [(source.content, source) for source in self.rules if isinstance(source.content, Path)]
 

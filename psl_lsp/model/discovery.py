@@ -21,7 +21,7 @@ def configs_for(rule_file: Path, split: Split, read: Reader) -> tuple[Path | Non
     if saved and stamp_of(saved):
         return saved, []
     free: list[Path] = []
-    for folder in _folders_above(rule_file):
+    for folder in folders_above(rule_file):
         named = {
             path: rules for path in _files_in(folder, CONFIG_SUFFIXES) if (rules := _rules_of(path, read)) is not None
         }
@@ -44,11 +44,20 @@ def rule_files_for(config: Path, read: Reader) -> tuple[Path | None, list[Path]]
     choices = load_settings(config, read).configs
     if saved := [rule_file for rule_file, chosen in choices.items() if chosen == config and stamp_of(rule_file)]:
         return _decided(saved)
-    found = [[path for path in _files_in(folder, (".psl",)) if stamp_of(path)] for folder in _folders_above(config)]
+    found = [[path for path in _files_in(folder, (".psl",)) if stamp_of(path)] for folder in folders_above(config)]
     for rule_files in found:
         if stems := [path for path in rule_files if f"{config.stem}-".startswith(f"{path.stem}-")]:
             return max(stems, key=lambda path: len(path.stem)), []
     return _decided(found[0])
+
+
+def is_config_file(path: Path) -> bool:
+    """Whether a file on disk is a config, even one that cannot be read in full. Large files of others cost little."""
+    stamp = stamp_of(path)
+    try:
+        return stamp is not None and _is_config_on_disk(path, stamp)
+    except OSError:
+        return False
 
 
 def _decided(paths: list[Path]) -> tuple[Path | None, list[Path]]:
@@ -66,7 +75,7 @@ def _for_split(variants: list[Path], stem: str, split: Split) -> list[Path]:
     )
 
 
-def _folders_above(path: Path) -> Iterator[Path]:
+def folders_above(path: Path) -> Iterator[Path]:
     """The search ends at the root of a repository."""
     for folder in path.parents:
         yield folder
@@ -84,10 +93,9 @@ def _files_in(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
 
 def _rules_of(path: Path, read: Reader) -> frozenset[Path] | None:
     """The files from which a config takes rules: itself, if it has any inline. None if it is no config."""
-    stamp = stamp_of(path)
     try:
-        return _rules_named_in(read(path)) if stamp and _is_config_on_disk(path, stamp) else None
-    except (OSError, ModelError):
+        return _rules_named_in(read(path)) if is_config_file(path) else None
+    except ModelError:
         return None
 
 
@@ -95,7 +103,10 @@ def _rules_of(path: Path, read: Reader) -> frozenset[Path] | None:
 def _is_config_on_disk(path: Path, stamp: tuple[int, ...]) -> bool:
     with path.open(encoding="utf-8", errors="replace") as stream:
         head = stream.read(SHORT_FILE + 1)
-    return (len(head) <= SHORT_FILE or starts_like_config(head)) and is_psl_config(read_source(path))
+    try:
+        return (len(head) <= SHORT_FILE or starts_like_config(head)) and is_psl_config(read_source(path))
+    except ModelError:
+        return is_psl_config(Source(path, head))
 
 
 @cached_per_file(1000)

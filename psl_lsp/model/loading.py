@@ -30,15 +30,24 @@ def load_model(path: Path, *, data: Path | None = None, split: Split = "infer", 
     path = absolute(path)
     if data is not None and data.suffix.lower() not in CONFIG_SUFFIXES:
         raise UsageError(f"`{data.name}` is no config. Expected a name that ends in {_CONFIG_KINDS}.")
+    require_model_suffix(path)
     if path.suffix.lower() == ".psl":
         return _from_rule_file(read(path), data, split, read)
-    if path.suffix.lower() not in CONFIG_SUFFIXES:
-        raise UsageError(
-            f"`{path.name}` is no model. Expected a `.psl` file, or a config that ends in {_CONFIG_KINDS}."
-        )
     if data is not None:
         raise UsageError(f"`{path.name}` is a config and names its own data. Only a `.psl` file takes a second config.")
     return _from_config(read_config(read(path)), split, read)
+
+
+def require_model_suffix(path: Path) -> None:
+    if path.suffix.lower() not in (".psl", *CONFIG_SUFFIXES):
+        raise UsageError(
+            f"`{path.name}` is no model. Expected a `.psl` file, or a config that ends in {_CONFIG_KINDS}."
+        )
+
+
+def read_document(source: Source) -> Document:
+    """The rules of one file alone, whether it is a rule file or a config."""
+    return _file_document(source) if source.path.suffix.lower() == ".psl" else _inline_document(source)
 
 
 def dependencies(model: Model) -> set[Path]:

@@ -1,0 +1,76 @@
+"""New versions of files, fixed or formatted. Nothing here writes to the disk."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from psl_lsp.api.checking import Checker
+from psl_lsp.api.finding import is_rule_file
+from psl_lsp.diagnostics import Diagnostic, ModelError, errors_in
+from psl_lsp.files import read_source
+from psl_lsp.lint.fixing import apply_fixes, preferred_fixes
+from psl_lsp.model.loading import read_document, require_model_suffix
+from psl_lsp.model.reading import read_config
+from psl_lsp.progress import Progress, silent
+from psl_lsp.source import Source, edited
+from psl_lsp.syntax.formatter import format_edits
+
+# A rule with several syntax errors loses one in each round.
+MAX_ROUNDS = 100
+
+
+@dataclass
+class Rewritten:
+    """`changes` has each changed file as it was and as it becomes. `diagnostics` are about the new versions."""
+
+    changes: list[tuple[Source, Source]] = field(default_factory=list)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    fix_count: int = 0
+
+
+def fixed(files: Sequence[Path], checker: Checker, *, unsafe: bool) -> Rewritten:
+    """Applies fixes and checks again until none is left, or until they would lead back to an earlier text."""
+    original: dict[Path, Source] = {}
+    current: dict[Path, Source] = {}
+
+    def read(path: Path) -> Source:
+        if path not in original:
+            original[path] = read_source(path)
+        return current.get(path) or original[path]
+
+    diagnostics, count = checker.check(files, read), 0
+    seen = {frozenset[Source]()}
+    for _ in range(MAX_ROUNDS):
+        texts, applied = apply_fixes(preferred_fixes(diagnostics, unsafe=unsafe), read)
+        versions = current | {path: replace(original[path], text=text) for path, text in texts.items()}
+        state = frozenset(source for path, source in versions.items() if source != original[path])
+        if state in seen:
+            break
+        seen.add(state)
+        current, count = versions, count + len(applied)
+        diagnostics = checker.check(files, read)
+    changes = [(original[path], source) for path, source in sorted(current.items()) if source != original[path]]
+    return Rewritten(changes, diagnostics, count)
+
+
+def formatted(files: Sequence[Path], progress: Progress = silent) -> Rewritten:
+    """The diagnostics are the errors that kept a rule or a whole file from being formatted."""
+    result = Rewritten()
+    for done, file in enumerate(files):
+        progress("Formatting", done / len(files))
+        require_model_suffix(file)
+        try:
+            source = read_source(file)
+        except ModelError as error:
+            result.diagnostics += error.diagnostics
+            continue
+        if not is_rule_file(file) and not (config := read_config(source)).complete:
+            result.diagnostics += errors_in(config.diagnostics)
+            continue
+        document = read_document(source)
+        if edits := format_edits(document):
+            text = edited(source.text, ((source.span_of(edit.location), edit.text) for edit in edits))
+            result.changes.append((source, replace(source, text=text)))
+            document = read_document(result.changes[-1][1])
+        result.diagnostics += document.errors
+    return result
