@@ -1,13 +1,32 @@
 """Which variable a misspelt one was meant to be."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from psl_lsp.spelling import nearest
+from psl_lsp.syntax.tree import Atom, Rule, SummationVariable, Variable
 
 # Authors tell related variables apart by a number or a capital: `Item` and `Item2`, `UserA` and `UserB`.
 _MARKS = re.compile(r"[0-9_]|[A-Z](?![a-z])")
 _SHORTEST_WORD = 4
+
+
+def slips(rule: Rule) -> list[tuple[Variable, str]]:
+    """The variables that occur once and look like another, each with the name that was probably meant."""
+    summed = {variable.name for variable in rule.all(SummationVariable)}
+    variables = [variable for variable in rule.all(Variable) if variable.name not in summed]
+    counts = Counter(variable.name for variable in variables)
+    found = []
+    # Of two that each occur once, the later is the slip. Two in one atom differ on purpose.
+    for variable in (variable for variable in variables if counts[variable.name] == 1):
+        beside = next((atom.arguments for atom in rule.all(Atom) if variable in atom.arguments), ())
+        apart = counts.keys() - {other.name for other in beside if isinstance(other, Variable)}
+        likelier = (other.name for other in variables if counts[other.name] > 1 or other.span < variable.span)
+        others = [name for name in likelier if name in apart]
+        if meant := meant_variable(variable.name, others):
+            found.append((variable, meant))
+    return found
 
 
 def meant_variable(name: str, others: Iterable[str]) -> str | None:

@@ -1,8 +1,7 @@
 """Each rule as one linear form. Logic and arithmetic differ only up to here."""
 
 import math
-from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -98,8 +97,8 @@ class LinearForm:
 
     @cached_property
     def identity(self) -> Hashable:
-        """Equal for duplicates: neither the weight nor the order of the terms counts."""
-        return (frozenset(Counter(self._term_keys).items()), self._frame, self.rule.squared)
+        """Equal for duplicates: the weight does not count, nor, as in LINQS, the order of a clause's literals."""
+        return (frozenset(self._term_keys) if self.logical else self._term_keys, self._frame, self.rule.squared)
 
     @cached_property
     def _term_keys(self) -> tuple[Hashable, ...]:
@@ -110,7 +109,7 @@ class LinearForm:
         return (
             _coefficient_key(self.constant),
             frozenset((structure(guard.comparison), guard.wanted) for guard in self.guards),
-            frozenset(map(structure, self.filters)),
+            frozenset((found.variable.name, part) for found in self.filters for part in _conjuncts(found.condition)),
             self.rule.relation if isinstance(self.rule, ArithmeticRule) else None,
             self.hard,
         )
@@ -128,19 +127,21 @@ def duplicates(statements: Iterable[Statement]) -> dict[Statement, Statement]:
     return {statement: original for statement, original in originals.items() if original is not statement}
 
 
-def structure(node: Node) -> Hashable:
-    """What a node says, without where and how it is spelt."""
+def structure(node: Node, rename: Callable[[str], Hashable] = str) -> Hashable:
+    """What a node says, without where and how it is spelt. `rename` gives what stands for each variable."""
     label: Hashable = None
     match node:
         case Group():
-            return structure(node.inner)
-        case Variable(name=label) | SummationVariable(name=label) | Constant(value=label) | Number(value=label):
+            return structure(node.inner, rename)
+        case Variable() | SummationVariable():
+            return (type(node).__name__, rename(node.name))
+        case Constant(value=label) | Number(value=label):
             pass
         case Atom(key=label) | Comparison(operator=label) | Junction(operator=label) | Extremum(function=label):
             pass
         case Sum() | Product():
             label = tuple(operator or "*" for operator in node.operators)
-    return (type(node).__name__, label, *map(structure, children(node)))
+    return (type(node).__name__, label, *[structure(child, rename) for child in children(node)])
 
 
 def _logical_form(rule: LogicalRule) -> LinearForm:
@@ -187,6 +188,13 @@ def _summands(expression: Expression, sign: float) -> Iterator[Product]:
             yield Product(("*", *factor_operators), (Number(sign, span), *parts), span)
         case single:
             yield Product(("*", "*"), (Number(sign, single.span), single), single.span)
+
+
+def _conjuncts(condition: Expression) -> list[Hashable]:
+    junction = ungrouped(condition)
+    if isinstance(junction, Junction) and junction.operator == "&":
+        return [conjunct for part in junction.parts for conjunct in _conjuncts(part)]
+    return [structure(condition)]
 
 
 def _coefficient_key(coefficient: Expression) -> Hashable:

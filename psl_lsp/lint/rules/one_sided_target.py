@@ -1,0 +1,88 @@
+"""The rules can only raise the atoms of an open predicate, or only lower them.
+
+## Why it matters
+Absence of evidence is no evidence of absence in PSL. If nothing pushes an atom down, the weakest support raises it as
+far as the strongest, whatever the weights are, and any higher value is just as good. If nothing pushes it up, 0 is
+always best. See section 2.2.3 of the SoInEn thesis.
+
+## Example
+```psl
+2.0: Colleagues(A, B) -> Knows(A, B)
+```
+```data
+observed Colleagues/2: ann bob
+target Knows/2: ann bob
+```
+
+## Use instead
+A negative prior keeps atoms down until the evidence outweighs it.
+```psl
+2.0: Colleagues(A, B) -> Knows(A, B)
+0.5: !Knows(A, B) ^2
+```
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from string import ascii_uppercase
+
+from psl_lsp.diagnostics import Diagnostic, Fix
+from psl_lsp.lint.check import Check
+from psl_lsp.lint.rewriting import adding_after
+from psl_lsp.lint.text_stage import SoundRules
+from psl_lsp.model.config import Predicate
+from psl_lsp.model.forms import form_of
+from psl_lsp.syntax.coefficients import fixed_value
+from psl_lsp.syntax.tree import Rule
+
+CHECK = Check("one-sided-target", "warning", __doc__)
+
+
+@CHECK.on_model
+def _one_sided(sound: SoundRules) -> Iterator[Diagnostic]:
+    model = sound.model
+    waiting = {
+        key for key, predicate in model.predicates.items() if predicate.is_open(model.split) and not predicate.external
+    }
+    if not waiting or not sound.is_whole:
+        return
+    pressures = set[tuple[str, str]]().union(*map(_pressures, (statement.rule for statement in sound.statements)))
+    for key in sorted(key for key in waiting if ((key, "up") in pressures) != ((key, "down") in pressures)):
+        predicate = model.predicates[key]
+        statement, atom = next(
+            (statement, term.atom)
+            for statement in sound.statements
+            if (key, predicate.arity) in statement.rule.signatures
+            for term in form_of(statement.rule).terms
+            if term.atom.key == key
+        )
+        place = statement.excerpt.locate(atom.name_span)
+        if (key, "down") in pressures:
+            message = (
+                f"No rule can raise `{atom.name}`, so 0 is the best value for all its targets. Add evidence for it."
+            )
+            yield CHECK.at(place, message)
+            continue
+        prior = _prior(predicate)
+        message = f"No rule can lower `{atom.name}`, so 1 is never worse for its targets. Add a prior like `{prior}`."
+        fix = Fix(f"Add `{prior}`", (adding_after(statement, [prior], model),), safe=False)
+        yield CHECK.at(place, message, fixes=[fix])
+
+
+@lru_cache(maxsize=2**15)
+def _pressures(rule: Rule) -> frozenset[tuple[str, str]]:
+    form = form_of(rule)
+    pressures = set()
+    for term in form.terms:
+        factor = fixed_value(term.coefficient)
+        if form.equality or factor is None or factor < 0:
+            pressures.add((term.atom.key, "up"))
+        if form.equality or factor is None or factor > 0:
+            pressures.add((term.atom.key, "down"))
+    return frozenset(pressures)
+
+
+def _prior(predicate: Predicate) -> str:
+    fits = predicate.arity <= len(ascii_uppercase)
+    names = [ascii_uppercase[position] if fits else f"X{position + 1}" for position in range(predicate.arity)]
+    return f"0.1: !{predicate.name}({', '.join(names)}) ^2"
