@@ -76,7 +76,7 @@ class Comparison:
         old, new = self._differing
         for result, side in ((self.after, 1), (self.before, 0)):
             if len(atoms := (old, new)[side]):
-                decided = ~np.isin(atoms, result.run.inference.facts.target_atoms[result.explainer.ranges.undecided()])
+                decided = ~np.append(result.explainer.undecided_flags(), False)[atoms]
                 old, new = old[decided], new[decided]
         return old, new
 

@@ -59,7 +59,7 @@ class Session:
 
     @property
     def history(self) -> History:
-        return self.store.history() if self.store_path.exists() else History([], [])
+        return self._history_at(self.store_path)
 
     @property
     def decisions(self) -> tuple[Decision, ...]:
@@ -68,18 +68,20 @@ class Session:
 
     def effect(self) -> Effect:
         """What the decisions that stand do to the data as it is now. It takes no inference."""
-        model, decisions = self.model, self.decisions
+        model = self.model
+        decisions = self._history_of(model).standing
         facts = load_facts(model, self.progress) if decisions else Facts([], {})
         return apply_decisions(model, facts, decisions).effect
 
     def infer(self, *, decisions: bool = True) -> Result:
-        return self._accept(self._run(self.decisions if decisions else ()))
+        model = self.model
+        return self._accept(self._run(model, self._history_of(model).standing if decisions else ()))
 
     def fix(self, atoms: Atoms | Mapping[str, float], value: float | None = None) -> Result:
         """Without a value, the atoms keep their present ones. A mapping gives each atom its own."""
         if isinstance(atoms, Mapping):
             model = self.model
-            return self._take([decision_on("fix", parse_pattern(atom, model), atoms[atom]) for atom in atoms])
+            return self._take(model, [decision_on("fix", parse_pattern(atom, model), atoms[atom]) for atom in atoms])
         return self.decide("fix", atoms, value)
 
     def prefer(self, atoms: Atoms, value: float = 1.0) -> Result:
@@ -106,10 +108,10 @@ class Session:
         model = self.model
         patterns = [parse_pattern(atom, model) for atom in ([atoms] if isinstance(atoms, str) else atoms)]
         if kind == "fix" and value is None:
-            return self._take(list(holding(patterns, self.fresh().run.inference)))
+            return self._take(model, list(holding(patterns, self.fresh().run.inference)))
         new = [decision_on(kind, pattern, value) for pattern in patterns]
         if kind not in ("release", "remove"):
-            return self._take(new)
+            return self._take(model, new)
         refuse_idle(new, self.history)
         return self._take_back(new)
 
@@ -127,7 +129,7 @@ class Session:
 
     def redo(self) -> Result:
         while (history := self.history).undone:
-            redone = self._run(history.followed_by(history.undone[0].decisions))
+            redone = self._run(self.model, history.followed_by(history.undone[0].decisions))
             if self.store.redo(history):
                 return self._accept(redone)
         raise UsageError("There is no decision to redo.")
@@ -156,7 +158,7 @@ class Session:
             current is not None
             and (current.run.model.statements, current.run.model.options) == (model.statements, model.options)
             and current.run.facts is load_facts(model, self.progress)
-            and not self.is_behind()
+            and tuple(current.run.effect.decisions) == self._history_of(model).standing
         )
         return current if current and is_fresh else self.infer()
 
@@ -200,22 +202,30 @@ class Session:
 
     @property
     def store(self) -> "Store":
+        return self._store_at(self.store_path)
+
+    def _store_at(self, path: Path) -> "Store":
         from psl_lsp.store.database import Store
 
-        path = self.store_path
         if self._store is None or self._store.path != path:
             self._store = Store(path)
         return self._store
 
-    def _take(self, new: Sequence[Decision]) -> Result:
+    def _history_at(self, path: Path) -> History:
+        return self._store_at(path).history() if path.exists() else History([], [])
+
+    def _history_of(self, model: Model) -> History:
+        return self._history_at(store_path(model))
+
+    def _take(self, model: Model, new: Sequence[Decision]) -> Result:
         """If another process stores a step in the meantime, the two must hold together, so this one is run again."""
         if not new:
             return self.fresh()
         while True:
-            history = self.history
-            decided = self._run(history.followed_by(new))
+            history = self._history_of(model)
+            decided = self._run(model, history.followed_by(new))
             refuse_unmatched(new, decided.effect)
-            if self.store.append(new, history):
+            if self._store_at(store_path(model)).append(new, history):
                 return self._accept(decided)
 
     def _take_back(self, new: Sequence[Decision]) -> Result:
@@ -223,9 +233,9 @@ class Session:
             continue
         return self.infer()
 
-    def _run(self, decisions: Sequence[Decision]) -> Run:
+    def _run(self, model: Model, decisions: Sequence[Decision]) -> Run:
         previous = self.current.run.inference if self.current else None
-        return run(self.model, decisions=decisions, previous=previous, progress=self.progress)
+        return run(model, decisions=decisions, previous=previous, progress=self.progress)
 
     def _accept(self, new: Run) -> Result:
         self.previous, self.current = self.current, Result(new)

@@ -67,7 +67,8 @@ class Effect:
         return governors
 
     def kind_of(self, atom: int) -> Kind | None:
-        if not self.decisions:
+        """Twins are numbered after the atoms of these facts, and no decision is about them."""
+        if not self.decisions or atom >= len(self.governors):
             return None
         if (governor := int(self.governors[atom])) >= 0 and self.decisions[governor].kind != "release":
             return self.decisions[governor].kind

@@ -15,6 +15,7 @@ from psl_lsp.explain.views import Direction, Page, Place
 from psl_lsp.model.decisions import Kind
 
 PREFIX = "psl/viewer/"
+MAX_PAGE = 10_000
 
 RunName = str
 """`current`, `previous` (the run before it), `trial` (the last what-if), or `saved:` and a name."""

@@ -1,0 +1,97 @@
+"""The server's side of the panel. It passes requests to the worker, and notices decisions taken elsewhere."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from psl_lsp.diagnostics import ModelError, UsageError
+from psl_lsp.files import stamp_of
+from psl_lsp.server.buffers import path_of
+from psl_lsp.server.jobs import Texts
+from psl_lsp.server.live import is_live
+from psl_lsp.server.runs import History
+from psl_lsp.server.state import Server
+from psl_lsp.server.viewer import jobs
+from psl_lsp.server.viewer.encoding import RefusalError, encoded, failure_of
+from psl_lsp.server.viewer.protocol import PREFIX, REQUESTS, Failure, Reply
+from psl_lsp.server.worker_process import WorkerError
+from psl_lsp.store.location import store_path
+
+_SECONDS_BETWEEN_POLLS = 0.5
+_CHANGING_THE_VIEW = ("whatIf", "show", "deleteRun")
+
+
+class Bridge:
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._last_run = self._changes_of_view = 0
+        self._stamps: dict[History, object] = {}
+        self._watch: asyncio.Task[None] | None = None
+        for name, request in REQUESTS.items():
+            server.connection.request(PREFIX + name, request.params, partial(self._reply, name))
+
+    def watch_stores(self) -> None:
+        self._watch = asyncio.create_task(self._keep_watching())
+
+    @property
+    def _revision(self) -> int:
+        """Counted here, so that it keeps growing when the worker is replaced."""
+        self._last_run = max([self._last_run, *(history.number for history in self._server.runs.histories)])
+        return self._last_run + self._changes_of_view
+
+    async def _reply(self, name: str, params: Mapping[str, Any]) -> Reply:
+        try:
+            result = await self._result(name, params)
+        except RefusalError as error:
+            failure = error.failure
+        except ModelError as error:
+            failure = failure_of(error.diagnostics)
+        except UsageError as error:
+            failure = Failure("usage", str(error))
+        else:
+            self._changes_of_view += name in _CHANGING_THE_VIEW
+            return Reply(revision=self._revision, result=result)
+        return Reply(revision=self._revision, failure=encoded(failure))
+
+    async def _result(self, name: str, params: Mapping[str, Any]) -> object:
+        runs, file = self._server.runs, path_of(params["model"])
+        history = runs.history_of(file) or runs.track(file)
+        if REQUESTS[name].runs:
+            await self._steer(history, name, params)
+            name = "overview"
+        texts = Texts.of(runs.analysis_to_run(history.path))
+        paths = {key: path_of(params[key]) for key in ("uri", "folder") if key in params}
+        return await runs.worker.call(partial(jobs.answer, history.path, texts, name, {**params, **paths}))
+
+    async def _steer(self, history: History, name: str, params: Mapping[str, Any]) -> None:
+        self._server.workspace.look_at_disk()
+        summary = await self._server.runs.run(history.path, partial(jobs.steer, name, params))
+        history.decisions = True
+        self._server.refresh()
+        if summary["status"] == "infeasible" and history.last:
+            raise ModelError(history.last.diagnostics)
+
+    async def _keep_watching(self) -> None:
+        while True:
+            await asyncio.sleep(_SECONDS_BETWEEN_POLLS)
+            known, self._stamps = self._stamps, {}
+            for history in list(self._server.runs.histories):
+                analysis = self._server.workspace.analysis(history.path)
+                if analysis and history.last and history.decisions and not history.running:
+                    stamp = self._stamps[history] = stamp_of(store_path(analysis.model))
+                    if stamp != known.get(history):
+                        # The status and the diagnostics tell of a failure.
+                        with suppress(ModelError, UsageError, WorkerError):
+                            await self._catch_up(history, Texts.of(analysis))
+
+    async def _catch_up(self, history: History, texts: Texts) -> None:
+        """Saving a run changes the store too, so only the worker can tell whether the result is out of date."""
+        server = self._server
+        history.behind = await server.runs.worker.call(partial(jobs.is_behind, history.path, texts))
+        server.refresh_soon()
+        analysis = server.workspace.analysis(history.path)
+        is_unedited = analysis and history.good and history.good.inputs == analysis.inputs
+        if history.behind and is_unedited and is_live(history, server.options):
+            await server.runs.run(history.path)
