@@ -28,6 +28,7 @@ _REASONS_PER_RULE = 3
 @click.argument("atom", required=False)
 @data_option
 @decisions_option
+@click.option("--run", "saved", metavar="NAME", help="Explain a saved run, without inference.")
 @json_option
 @click.option("--raw", is_flag=True, help="Show each ground rule as it is written, with values and arithmetic.")
 @click.option("--all", "show_all", is_flag=True, help="Show every ground rule of the atom, inactive ones too.")
@@ -42,6 +43,7 @@ def command(
     atom: str | None,
     data: Path | None,
     decisions: bool,
+    saved: str | None,
     as_json: bool,
     raw: bool,
     show_all: bool,
@@ -58,8 +60,13 @@ def command(
         parse_atom(atom)
     elif raw or show_all or graphml:
         raise UsageError("`--raw`, `--all` and `--graphml` need an atom.")
+    if saved is not None and not decisions:
+        raise UsageError("A saved run keeps the decisions that shaped it, so `--no-decisions` cannot go with `--run`.")
     with progress_bar() as progress:
-        result = psl_lsp.infer(model, data=data, decisions=decisions, progress=progress)
+        if saved is None:
+            result = psl_lsp.infer(model, data=data, decisions=decisions, progress=progress)
+        else:
+            result = psl_lsp.Session(model, data=data, progress=progress).open(saved)
     note_decisions(result.run)
     if result.status != "optimal":
         click.secho("The solver stopped short of the optimum, so values and forces are rough.", fg="yellow", err=True)
@@ -75,7 +82,7 @@ def command(
         explanation = result.explain(atom, MAX_REASONS if show_all else _REASONS_PER_RULE)
         ExplanationPage(raw=raw, with_inactive=show_all).show(explanation, result.chains(atom))
     if atom is not None and graphml:
-        _write_graph(result, atom, graphml)
+        _write_graph(result, atom, graphml, psl_lsp.Session(model, data=data).store_path)
     sys.exit(0 if result.status == "optimal" else 1)
 
 
@@ -88,13 +95,12 @@ def _show_rules(result: "Result", as_json: bool) -> None:
         show_rules(result.rules())
 
 
-def _write_graph(result: "Result", atom: str, path: Path) -> None:
+def _write_graph(result: "Result", atom: str, path: Path, store: Path) -> None:
     from psl_lsp.explain.graphml import graphml
     from psl_lsp.model.loading import dependencies
 
-    if path.exists() and any(
-        read.exists() and path.samefile(read) for read in dependencies(result.run.inference.model)
-    ):
+    inputs = {store, *dependencies(result.run.inference.model)}
+    if path.exists() and any(read.exists() and path.samefile(read) for read in inputs):
         raise UsageError(f"The graph would replace `{path}`, which the model reads. Choose another file.")
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as stream:

@@ -9,15 +9,13 @@ from psl_lsp.explain.views import AtomView, Chain, Place, Reason, plain
 def explanation_json(result: Result, atom: str, limit: int) -> dict[str, object]:
     """Lists the strongest `limit` reasons in each direction."""
     explainer = result.explainer
-    interval = explainer.range_of(atom)
-    explanation = explainer.explain(atom, per_group=0)
+    explanation, interval = result.explain(atom, per_group=0), explainer.range_of(atom)
     sides = (explanation.down, explanation.up)
     pages = [explainer.reasons(atom, None, side.direction, limit=limit) for side in sides]
     reasons = sorted((reason for page in pages for reason in page.items), key=lambda reason: -reason.force)
     return {
         **_atom(explanation.atom),
         "range": [interval.low, interval.high],
-        "undecided": interval.undecided,
         "words": explanation.atom.words,
         "sentence": explanation.sentence,
         "reasons": list(map(_reason, reasons)),
@@ -59,7 +57,13 @@ def _chain(chain: Chain) -> dict[str, object]:
 
 
 def _atom(atom: AtomView) -> dict[str, object]:
-    return {"atom": atom.atom, "value": atom.value, "kind": atom.kind, **_place(atom.place)}
+    return {
+        "atom": atom.atom,
+        "value": atom.value,
+        "kind": atom.kind,
+        "undecided": atom.undecided,
+        **_place(atom.place),
+    }
 
 
 def _place(place: Place | None) -> dict[str, object]:

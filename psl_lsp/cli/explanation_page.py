@@ -81,7 +81,7 @@ class ExplanationPage:
         if not pushes.total:
             self._line(2, _text("None: no ground rule that holds it exerts a force."))
         for push in pushes.items:
-            atom = _text(f"{push.atom.atom} = {value_text(push.atom.value)}", "cyan")
+            atom = _valued(push.atom)
             self._line(2, self._force(push.direction, push.force), atom)
         if rest := pushes.total - len(pushes.items):
             self._line(2, _dim(f"and {rest:,} more"))
@@ -137,15 +137,13 @@ class ExplanationPage:
         self._heading(f"What holds it {chain.direction} in the end?")
         for number, link in enumerate(chain.links, 1):
             reason, atom = link.reason, link.atom
-            subject = _text(f"{atom.atom} = {value_text(atom.value)}", "cyan")
+            subject = _valued(atom)
             rule = _text(reason.ground.rule.label, "bold")
             self._line(2, _dim(f"{number}."), subject, self._force(reason.direction, reason.force), rule)
             self._line(6, _linked(reason.ground.raw if self._raw else reason.particulars))
         self._line(2, _linked(chain.ending))
         for atom in chain.observations:
-            self._line(
-                6, _text(f"{atom.atom} = {value_text(atom.value)}", "cyan"), _dim(_place(atom.place) or "not listed")
-            )
+            self._line(6, _valued(atom), _dim(_place(atom.place) or "not listed"))
 
     def _force(self, direction: views.Direction, force: float) -> Text:
         return Text(f"{_ARROWS[direction]} {force_text(force)}", _COLOURS[direction])
@@ -220,6 +218,10 @@ def _place(place: views.Place | None) -> str:
         return ""
     path = Path(place.path)
     return f"{path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path}:{place.line}"
+
+
+def _valued(atom: views.AtomView) -> Text:
+    return _text(f"{atom.atom} = {value_text(atom.value)}{' (undecided)' * bool(atom.undecided)}", "cyan")
 
 
 def _linked(text: views.Text) -> Text:

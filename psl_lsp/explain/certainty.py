@@ -47,7 +47,7 @@ class Certainty:
 
     @cached_property
     def ranges(self) -> Ranges:
-        return Ranges(self._inference.problem, self._inference.solution)
+        return self._inference.ranges
 
 
 def _range(low: float, high: float) -> Range:

@@ -109,12 +109,12 @@ def _is_scaffolding(narrator: Narrator, atom: AtomView) -> bool:
 def _ending(narrator: Narrator, path: _Path, last: Link) -> Text:
     rule = last.reason.ground.rule
     if _sources(narrator, path[-1]):
-        return text("From here the force spreads over other targets, with no observation close by.")
+        return text("From here the force passes to other targets, and no short way leads from them to data alone.")
     if rule.place is None:
         return text("It rests on your decision.")
     given = [one for one in last.reason.ground.atoms if one.kind != "target"]
     if not given:
-        return text(f"It rests on {rule.label} alone, not on any observation.")
+        return text(f"It ends at {rule.label}, which holds no observation.")
     visible = [one for one in given if not _is_scaffolding(narrator, one)] or given[:1]
     clauses = conjoined(map(narrator.vocabulary.clause, visible[:_NAMED_OBSERVATIONS]))
     return text("It rests on the data: ", clauses, ", among others" * (len(visible) > _NAMED_OBSERVATIONS), ".")

@@ -5,12 +5,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from psl_lsp.arrays import Ints
+from psl_lsp.arrays import Flags, Ints
 from psl_lsp.diagnostics import UsageError, counted
 from psl_lsp.engine.grounding import GroundedRule
 from psl_lsp.engine.inference import Inference
 from psl_lsp.engine.ranges import Ranges
 from psl_lsp.explain.balance import pushes, sides
+from psl_lsp.explain.caching import cached
 from psl_lsp.explain.chains import chain
 from psl_lsp.explain.graph import graph_around
 from psl_lsp.explain.listing import AtomList
@@ -43,7 +44,7 @@ class Explainer:
         self._narrator = Narrator(inference)
         self._list = AtomList(self._narrator)
         self._telling = lru_cache(maxsize=4096)(lambda rule, limit: telling_atoms(inference, rule, limit))
-        self._glances = lru_cache(maxsize=4096)(self._glance)
+        self._glances = cached(self._glance, 4096)
 
     @property
     def ranges(self) -> Ranges:
@@ -73,8 +74,12 @@ class Explainer:
 
     def undecided(self) -> list[str]:
         """Like `range_of` for all atoms, and slower."""
-        atoms = np.flatnonzero(self._narrator.certainty.find_undecided())
+        atoms = np.flatnonzero(self.undecided_flags())
         return [self.inference.facts.text_of(atom) for atom in atoms.tolist()]
+
+    def undecided_flags(self) -> Flags:
+        """The same, for each atom of the facts."""
+        return self._narrator.certainty.find_undecided()
 
     def chains(self, atom: str) -> tuple[Chain, ...]:
         """What holds a target up and what holds it down, each traced back to where the force comes from."""

@@ -1,11 +1,12 @@
 """Searching, filtering and sorting all atoms of a model, in arrays."""
 
 import re
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from psl_lsp.arrays import Flags, Floats, Ints
+from psl_lsp.explain.caching import cached
 from psl_lsp.explain.narrator import Narrator
 from psl_lsp.explain.views import AtomQuery, PredicateSummary
 from psl_lsp.model.facts import Table
@@ -21,8 +22,8 @@ class AtomList:
     def __init__(self, narrator: Narrator) -> None:
         self._narrator = narrator
         self._facts = narrator.inference.facts
-        self.matching = lru_cache(maxsize=2)(self._matching)
-        self._containing = lru_cache(maxsize=16)(self._constants_containing)
+        self.matching = cached(self._matching, 2)
+        self._containing = cached(self._constants_containing, 16)
 
     def predicates(self) -> tuple[PredicateSummary, ...]:
         return tuple(map(self._summary, self._facts.tables.values()))

@@ -94,7 +94,7 @@ class Wording:
             subject = "this premise" if own.is_premise else "this alternative" if conclusions else subject
         if not others:
             return self._no_grounds(), subject
-        falls_short = self.case.state != "slack" and all(part.literal_value < 0.5 for part in conclusions)
+        falls_short = self.case.state != "slack" and all(not one.is_negated and one.total < 0.5 for one in conclusions)
         joint = (", yet " if falls_short else ", while ") if premises and conclusions else ""
         return text("Since ", premises, joint, self._clauses(conclusions), ", "), subject
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from psl_lsp.arrays import Floats, Ints, starts_of
 from psl_lsp.engine.grounding import GroundedRule
 from psl_lsp.engine.grounding.instances import instantiate
 from psl_lsp.engine.inference import Inference
+from psl_lsp.explain.caching import cached
 from psl_lsp.explain.ranking import greatest
 from psl_lsp.explain.views import Direction
 from psl_lsp.syntax.tree import Variable
@@ -55,7 +56,7 @@ class Incidence:
 
     def __init__(self, inference: Inference) -> None:
         self.inference = inference
-        self.rows_of = lru_cache(maxsize=16)(self._rows_of)
+        self.rows_of = cached(self._rows_of, 16)
         self._searches = 0
 
     def pressures(self, atom: int, direction: Direction) -> Pressures:

@@ -8,10 +8,9 @@ from psl_lsp.explain.numbers import decimals, force_text
 from psl_lsp.explain.text import link, text
 from psl_lsp.explain.views import GroundRuleView, Text
 from psl_lsp.model.forms import form_of, structure
-from psl_lsp.syntax.document import Statement
 from psl_lsp.syntax.lexer import span_of, tokenize
 from psl_lsp.syntax.tokens import quote
-from psl_lsp.syntax.tree import ArithmeticRule, Atom, Variable
+from psl_lsp.syntax.tree import ArithmeticRule, Atom, Rule, Variable
 
 
 def ground_rule_view(case: Case) -> GroundRuleView:
@@ -28,7 +27,8 @@ def ground_rule_view(case: Case) -> GroundRuleView:
 
 def _raw(case: Case) -> Text:
     pieces: list[str | Text] = []
-    for item in _template(case.ground.statement):
+    statement = case.ground.statement
+    for item in _template(statement.rule, statement.text, statement.span.start):
         if isinstance(item, Variable):
             constant = case.ground.binding.get(item.name)
             pieces.append(item.name if constant is None else quote(constant))
@@ -50,9 +50,9 @@ def _part(case: Case, part: Part) -> Text:
 
 
 @lru_cache(maxsize=4096)
-def _template(statement: Statement) -> list[str | int | Variable]:
+def _template(rule: Rule, code: str, origin: int) -> list[str | int | Variable]:
     """The rule without weight, exponent and dot: fixed text, the numbers of its terms, and its other variables."""
-    rule, terms = statement.rule, form_of(statement.rule).terms
+    terms = form_of(rule).terms
     by_place = {term.atom.span: number for number, term in enumerate(terms)}
     # A logical rule may repeat a literal, which is one term all the same.
     by_shape = {structure(term.atom): number for number, term in enumerate(terms) if form_of(rule).logical}
@@ -62,8 +62,8 @@ def _template(statement: Statement) -> list[str | int | Variable]:
             slots[atom.span.start] = (number, atom.span.end)
     items: list[str | int | Variable] = []
     end = 0
-    for token in tokenize(statement.text):
-        start, token_end = (statement.span.start + offset for offset in span_of(token))
+    for token in tokenize(code):
+        start, token_end = (origin + offset for offset in span_of(token))
         if start >= end and token.type not in ("WEIGHT", "EXPONENT", "DOT", "COMMENT"):
             space = " " * bool(items and start > end)
             item, end = slots.get(start, (str(token), token_end))

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
 
 from psl_lsp.diagnostics import listed
 from psl_lsp.engine.inference import Inference
+from psl_lsp.explain.caching import cached
 from psl_lsp.explain.text import filled, with_full_stop
 from psl_lsp.explain.views import RuleView
 from psl_lsp.explain.vocabulary import Vocabulary, place_of
@@ -37,7 +37,7 @@ class Rulebook:
     def __init__(self, inference: Inference, vocabulary: Vocabulary) -> None:
         self._inference = inference
         self._vocabulary = vocabulary
-        self.view = cache(self._view)
+        self.view = cached(self._view, None)
 
     def docs(self, statement: Statement) -> RuleDocs:
         return self._inference.model.docs.rules.get(statement) or RuleDocs()

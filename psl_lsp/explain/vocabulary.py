@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Literal
 
 from psl_lsp.engine.inference import Inference
+from psl_lsp.explain.caching import cached
 from psl_lsp.explain.certainty import Certainty
 from psl_lsp.explain.numbers import belief_words, degree_words, value_text
 from psl_lsp.explain.text import Clause, conjoined, filled, link, text
@@ -23,7 +23,7 @@ class Vocabulary:
     def __init__(self, inference: Inference, certainty: Certainty) -> None:
         self._inference = inference
         self._certainty = certainty
-        self._view = lru_cache(maxsize=4096)(self._new_view)
+        self._view = cached(self._new_view, 4096)
 
     def atom(self, number: int) -> AtomView:
         return self._view(number, self._certainty.is_undecided(number))
@@ -75,6 +75,8 @@ class Vocabulary:
     def clause(self, atom: AtomView) -> Clause:
         """How things stand with an atom, as a part of a sentence."""
         value = value_text(atom.value)
+        if atom.undecided:
+            return Clause(self.noun(atom), value=f"undecided (here {value})")
         if not self.is_claim(atom):
             return Clause(self.noun(atom), value="absent from the data (0)" if atom.kind == "unlisted" else value)
         claim = link(atom, atom.label)

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from click.testing import CliRunner
 
+import psl_lsp
 from psl_lsp.cli import explain, main
 from tests.fixtures import write_model
 
@@ -60,14 +61,23 @@ def test_the_page_folds_inactive_rules_and_switches_to_the_raw_form(model):
     ):
         assert expected in page
     assert "Rain_observations.txt:1" in page
-    assert "room to spare" not in page
-    assert "room to spare" in run(model, "Wet(mo)", "--all").stdout
+    assert "slack" not in page
+    assert "slack" in run(model, "Wet(mo)", "--all").stdout
     assert 'Rain("mo", "early") [0.8] -> Wet("mo") [0.6]' in run(model, "Wet(mo)", "--raw").stdout
 
 
 def test_without_an_atom_it_lists_the_rules(model):
     assert run(model).stdout.splitlines()[-1].split() == ["All", "3", "2", "2", "0.8", "0.267", "0.48"]
     assert [rule["cost"] for rule in json.loads(run(model, "--json").stdout)] == pytest.approx([0.12, 0.36])
+
+
+def test_a_saved_run_is_explained_as_it_was(model):
+    session = psl_lsp.Session(model)
+    session.infer()
+    session.save("first")
+    model.write_text("1: !Wet(D)")
+    assert json.loads(run(model, "Wet(mo)", "--run", "first", "--json").stdout)["value"] == pytest.approx(0.6)
+    run(model, "Wet(mo)", "--graphml", session.store_path, status=2)
 
 
 def test_graphml_is_written_but_never_over_an_input(model, tmp_path):

@@ -1,3 +1,6 @@
+import gc
+import weakref
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -5,6 +8,7 @@ import pytest
 import psl_lsp
 from psl_lsp.api.result import Result
 from psl_lsp.api.running import run
+from psl_lsp.explain.explainer import Explainer
 from psl_lsp.explain.graphml import graphml
 from psl_lsp.explain.views import AtomQuery, plain
 from psl_lsp.model.decisions import Decision, Pattern
@@ -104,7 +108,7 @@ def test_a_chain_leads_back_to_the_observation(line):
     assert [link.atom.arguments[0] for link in up.links] == ["d", "c", "b", "a"]
     assert plain(up.ending) == 'It rests on the data: Seed("a") is 1.'
     assert len(up.observations) == 4
-    assert plain(down.ending) == "It rests on rule 3 alone, not on any observation."
+    assert plain(down.ending) == "It ends at rule 3, which holds no observation."
     assert line.chains("On(lone)") == line.chains("Seed(a)") == ()
 
 
@@ -150,6 +154,21 @@ def test_answers_stay_the_same_once_the_index_is_built(line):
         incidence.rows_of.cache_clear()
         assert [line.explainer.explain(atom) for atom in targets] == first
     assert "_index" in vars(incidence)
+
+
+def test_an_explainer_lets_go_of_its_run_without_the_garbage_collector(line):
+    inference = replace(line.run.inference)
+    explainer, reference = Explainer(inference), weakref.ref(inference)
+    gc.disable()
+    try:
+        explainer.explain("On(b)")
+        explainer.chains("On(b)")
+        explainer.telling_atoms(1, 1)
+        explainer.atoms(AtomQuery("b"))
+        del explainer, inference
+        assert reference() is None
+    finally:
+        gc.enable()
 
 
 def test_a_decision_is_named_as_one_and_has_no_place(line):

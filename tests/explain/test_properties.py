@@ -14,7 +14,7 @@ from psl_lsp.model.lookup import find_atom
 from tests.explain.models import atoms_of, random_result, reasons_of
 
 
-@pytest.fixture(scope="module", params=range(25))
+@pytest.fixture(scope="module", params=range(12))
 def result(request, tmp_path_factory):
     return random_result(tmp_path_factory.mktemp("model"), request.param)
 

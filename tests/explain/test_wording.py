@@ -150,6 +150,13 @@ def test_an_undecided_atom_is_not_graded(tmp_path):
     assert result.explainer.glance("Wet(mo)").atom.words == "undecided"
 
 
+def test_an_undecided_neighbour_says_so(tmp_path):
+    result = solved(tmp_path, "1: Hose(D) -> Wet(D)\nWet(D) = 0.5 .", None, {"Wet/1": "mo", "Hose/1": "mo"})
+    assert plain(reasons_of(result, "Wet(mo)", "up")[-1].particulars).startswith(
+        'Since Hose("mo") is undecided (here 0)'
+    )
+
+
 def test_numbers_hide_no_difference():
     assert [value_text(value) for value in (0, -1e-9, 0.004, 0.5, 0.997, 1)] == ["0", "0", "0.004", "0.5", "0.997", "1"]
     assert told_apart(0.5, 0.5002) == ("0.5", "0.5002")
