@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
-from psl_lsp.arrays import Flags, Floats, Ints
+from psl_lsp.arrays import Flags, Floats
 from psl_lsp.engine.grounding import GroundedRule, Grounding
 from psl_lsp.engine.problem import Problem, Solution
+from psl_lsp.engine.ranges import Ranges
 from psl_lsp.model.facts import Facts
 from psl_lsp.model.model import Model
 
@@ -69,11 +68,8 @@ class Inference:
         return self.distances > ACTIVITY_MARGIN
 
     @cached_property
-    def untouched(self) -> Ints:
-        """The targets that no ground rule holds. They are undecided, and their belief is 0."""
-        touched = np.zeros(self.problem.atom_count, np.bool_)
-        touched[self.problem.atoms] = True
-        return np.flatnonzero(~touched)
+    def ranges(self) -> Ranges:
+        return Ranges(self.problem, self.solution)
 
     def statistics(self, rule: GroundedRule) -> RuleStatistics:
         return RuleStatistics(

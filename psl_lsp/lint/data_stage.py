@@ -45,8 +45,7 @@ class Grounded:
     @property
     def is_whole(self) -> bool:
         """Whether every rule was grounded, as a claim about what no rule does requires."""
-        expected = len(self.model.statements) - len(self.sound.duplicates)
-        return len(self.grounding.rules) == expected and not any(document.broken for document in self.model.documents)
+        return self.sound.is_whole and len(self.grounding.rules) == len(self.sound.distinct)
 
 
 def ground_sound_rules(
@@ -89,6 +88,9 @@ def check_data(grounded: Grounded, checks: Iterable[Check]) -> list[Diagnostic]:
 
 
 def check_result(inference: Inference) -> list[Diagnostic]:
+    """Nothing follows from beliefs that are not optimal."""
+    if inference.solution.status != "optimal":
+        return []
     functions = (function for check in checks_of("results") for function in check.result_functions)
     return [found for function in functions for found in function(inference)]
 

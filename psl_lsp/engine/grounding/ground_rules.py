@@ -9,9 +9,9 @@ from psl_lsp.engine.grounding.bindings import Bindings
 from psl_lsp.engine.grounding.instances import instantiate
 from psl_lsp.model.forms import LinearForm, Term, form_of
 from psl_lsp.syntax.document import Statement
-from psl_lsp.syntax.lexer import span_of, tokenize
+from psl_lsp.syntax.printing import instance_text
 from psl_lsp.syntax.tokens import quote
-from psl_lsp.syntax.tree import Atom, Constant, Variable
+from psl_lsp.syntax.tree import Atom, Constant
 
 
 @dataclass(frozen=True)
@@ -39,16 +39,7 @@ class GroundRule:
     @property
     def text(self) -> str:
         """The rule on one line with constants for its plain variables, and without weight, exponent and dot."""
-        offset = self.statement.span.start
-        bound = [variable for variable in self.statement.rule.all(Variable) if variable.name in self.binding]
-        constants = {variable.span.start - offset: quote(self.binding[variable.name]) for variable in bound}
-        pieces, end = [], 0
-        for token in tokenize(self.statement.text):
-            if token.type not in ("WEIGHT", "EXPONENT", "DOT", "COMMENT"):
-                span = span_of(token)
-                pieces.append(" " * (span.start > end) + constants.get(span.start, token))
-                end = span.end
-        return "".join(pieces).lstrip()
+        return instance_text(self.statement, {name: quote(constant) for name, constant in self.binding.items()})
 
     def arguments_of(self, atom: Atom) -> tuple[str, ...]:
         """The constants of an atom of the rule that is no sum."""

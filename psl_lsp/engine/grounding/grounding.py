@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from psl_lsp.arrays import starts_of
+from psl_lsp.arrays import Ints, starts_of
 from psl_lsp.engine.grounding.blocks import Block, ground_block
 from psl_lsp.engine.grounding.catalog import Catalog
 from psl_lsp.engine.grounding.ground_rules import GroundRule, ground_rule
@@ -64,6 +64,13 @@ class Grounding:
     @cached_property
     def by_statement(self) -> dict[Statement, GroundedRule]:
         return {rule.statement: rule for rule in self.rules}
+
+    @cached_property
+    def untouched(self) -> Ints:
+        """The targets that no ground rule holds. They are undecided, and their belief is 0."""
+        touched = np.zeros(self.problem.atom_count, np.bool_)
+        touched[self.problem.atoms] = True
+        return np.flatnonzero(~touched)
 
     def rule_of(self, row: int) -> GroundedRule:
         return self.rules[bisect_right(self.rules, row, key=lambda rule: rule.rows.start) - 1]

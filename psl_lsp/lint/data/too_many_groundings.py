@@ -74,12 +74,13 @@ def _on_the_cause(statement: Statement, size: Size, problem: str) -> Diagnostic:
     position = next(position for position, other in enumerate(steps) if other is step)
     atom, matches = step.atom, _amount(step.matches, size)
     sums = [term.atom for term in size.plan.form.terms if term.summed]
-    summands = size.matches - sum(step.matches for step in steps)
-    growth_factor = step.matches / max(steps[position - 1].survivors, 1) if position else 1
-    if sums and summands / max(size.plan.size, 1) > growth_factor:
+    length = (size.matches - sum(step.matches for step in steps)) / max(size.plan.size, 1)
+    if sums and length**2 > size.plan.size:
         atom = max(sums, key=lambda summed: len(size.plan.sample.catalog.facts.tables[summed.key]))
-        length = _amount(summands / max(size.plan.size, 1), size)
-        cause = f"Each grounding adds up {length} atoms, in `{written(atom)}`. Keep the sum in a helper predicate."
+        cause = (
+            f"Each grounding adds up {_amount(length, size)} atoms, in `{written(atom)}`. "
+            "Keep the sum in a helper predicate, so that it is made once."
+        )
     elif position == 0:
         cause = f"`{written(atom)}` alone has {matches} matches."
     else:

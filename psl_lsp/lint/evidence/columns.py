@@ -8,6 +8,7 @@ import numpy as np
 
 from psl_lsp.arrays import Ints
 from psl_lsp.engine.grounding.catalog import Catalog, Selection
+from psl_lsp.lint.evidence.wording import constant_text
 from psl_lsp.model.forms import LinearForm
 from psl_lsp.spelling import nearest
 from psl_lsp.syntax.tree import Argument, Atom, Comparison, Constant, Variable
@@ -63,15 +64,20 @@ def disjoint_slots(form: LinearForm, catalog: Catalog) -> Iterator[tuple[Slot, S
         for slot in _slots_of(name, slots):
             columns.setdefault((slot.atom.key, slot.position), slot)
         for first, second in combinations(columns.values(), 2):
-            if first.binds and not _occur(catalog, codes_in(catalog, second), first).any():
+            if first.binds and not overlap(catalog, first, second):
                 yield first, second
                 break
 
 
-def codes_in(catalog: Catalog, slot: Slot) -> Ints:
-    """The distinct constants of a slot's column."""
-    rows = catalog.index(Selection(slot.atom.key), (slot.position,)).firsts[:-1]
-    return catalog.column(slot.atom.key, slot.position).take(rows)
+def overlap(catalog: Catalog, first: Slot, second: Slot) -> bool:
+    return bool(_occur(catalog, _codes_in(catalog, second), first).any())
+
+
+def sample_of(catalog: Catalog, slot: Slot) -> str:
+    """The first constants of a column, for a message."""
+    codes = _codes_in(catalog, slot)
+    texts = [constant_text(catalog.facts.constants[code]) for code in codes[:2].tolist()]
+    return ", ".join([*texts, "…"] if len(codes) > 2 else texts)
 
 
 def holds(catalog: Catalog, slot: Slot, constant: str) -> bool:
@@ -81,7 +87,7 @@ def holds(catalog: Catalog, slot: Slot, constant: str) -> bool:
 
 def likely_spelling(catalog: Catalog, stranger: Stranger) -> str | None:
     """Names that differ only in a number, like `user1` and `user2`, are no misspellings of each other."""
-    codes, word = codes_in(catalog, stranger.slot), stranger.constant.value
+    codes, word = _codes_in(catalog, stranger.slot), stranger.constant.value
     if len(codes) > _MAX_SPELLINGS:
         return None
     constants = (catalog.facts.constants[code] for code in codes.tolist())
@@ -101,6 +107,12 @@ def _slots(form: LinearForm, catalog: Catalog) -> list[Slot]:
 
 def _slots_of(variable: str, slots: list[Slot]) -> list[Slot]:
     return [slot for slot in slots if not isinstance(slot.argument, Constant) and slot.argument.name == variable]
+
+
+def _codes_in(catalog: Catalog, slot: Slot) -> Ints:
+    """The distinct constants of a slot's column."""
+    rows = catalog.index(Selection(slot.atom.key), (slot.position,)).firsts[:-1]
+    return catalog.column(slot.atom.key, slot.position).take(rows)
 
 
 def _occur(catalog: Catalog, codes: Ints, slot: Slot) -> Ints:

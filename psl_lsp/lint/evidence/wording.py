@@ -25,6 +25,10 @@ def binding_at(bindings: Bindings, position: int) -> dict[str, str]:
     }
 
 
+def binding_text(binding: Mapping[str, str]) -> str:
+    return ", ".join(f"`{name} = {quote(constant)}`" for name, constant in binding.items())
+
+
 def written(atom: Atom, binding: Mapping[str, str] | None = None) -> str:
     """An atom of a rule on one line, with the constants of a binding in the place of its variables."""
 

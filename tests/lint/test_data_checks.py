@@ -1,0 +1,249 @@
+"""The checks that read the data, apart from those that stop a run."""
+
+import pytest
+
+from psl_lsp.lint.precedence import without_repeats
+from tests.fixtures import write_model
+from tests.lint.harness import check, findings
+
+ROLES = {"Role/2": "ann manager; bob clerk"}
+PEOPLE = {"T/1": "ann; bob"}
+EMPTY = ["no-groundings", "unknown-constant", "disjoint-columns"]
+
+
+def codes(folder, *model):
+    return [found.code for found in without_repeats(findings(write_model(folder, *model)))]
+
+
+def test_no_groundings_names_the_atom_join_or_comparison():
+    check(
+        """
+        1: F(A, A) -> T(A)
+           ^^^^^^^ no-groundings: no row of `F` matches `F(A, A)`
+        1: Zero(A) -> T(A)
+           ^^^^^^^ no-groundings: every listed `Zero(A)` is observed at 0
+        1: F(A, B) & F(B, A) -> T(A)
+                     ^^^^^^^ no-groundings: no listed `F(B, A)` agrees on `B` and `A` with any match of `F(A, B)`.
+        1: Last(A) & Half(A) -> T(A)
+                     ^^^^^^^ no-groundings: apart from atoms that are observed at 0
+        1: F(A, B) & (A != B) & (B % A) -> T(A)
+                                 ^^^^^ no-groundings: `B % A` is false for every match of `F(A, B)` that passes
+        1: F(A, B) -> T(A) | (A != B)
+                              ^^^^^^ no-groundings: `A != B` is true for every match
+    """,
+        {"F/2": "a b; b c", "Zero/1": "a 0", "Last/1": "c", "Half/1": "a 1; b 1; c 0"},
+        {"T/1": "a; b; c"},
+        only=EMPTY,
+    )
+
+
+def test_no_groundings_names_why_they_are_dropped():
+    check(
+        """
+        1: O(A) -> T(A)
+        ^^^^^^^^^^^^^^^ no-groundings: in its only match, all atoms are observed, as in `O("a") -> T("a")`
+        1: U(A) -> O(A)
+        ^^^^^^^^^^^^^^^ no-groundings: the beliefs are, as in `U("a") -> O("a")`, where `O("a")` is observed at 1
+        1: U(+A) = 1 {A: !O(A)}
+        ^^^^^^^^^^^^^^^^^^^^^^^ no-groundings: the filter leaves no summand
+    """,
+        {"O/1": "a", "T/1": "a 0.5"},
+        {"T/1": "b", "U/1": "a"},
+        only=EMPTY,
+    )
+
+
+def test_no_groundings_in_a_join_that_is_only_sampled():
+    rows = ";".join(f"n{number:03}" for number in range(300))
+    check(
+        """
+        1: O(A) & O(B) & (A % B) & (B % A) -> T(A)
+                                    ^^^^^ no-groundings
+        1: O(A) & O(B) & (A == "n007") & (A == B) -> T(A)
+    """,
+        {"O/1": rows},
+        {"T/1": rows},
+        only=EMPTY,
+    )
+
+
+def test_an_empty_predicate_is_one_finding():
+    [found] = check(
+        """
+        1: E(A) -> T(A)
+           ^^^^ no-groundings: This rule and 1 other have no groundings: `E` has no rows
+        1: E("x") & T(A) -> !T(A)
+        1: T(A) -> E(A)
+    """,
+        {"E/1": ""},
+        PEOPLE,
+        only=EMPTY,
+    )
+    assert [(link.location.path.name, link.location.line) for link in found.related][1:] == [("model.psl", 1)]
+
+
+def test_unknown_constant():
+    check(
+        """
+        1: Role(P, "Manager") -> T(P)
+                   ^^^^^^^^^ unknown-constant: so this rule has no groundings. Did you mean `"manager"`?
+        1: Role("clerk", P) -> T(P)
+                ^^^^^^^ unknown-constant: It does occur in argument 2.
+        1: T(P) -> Role(P, "boss")
+                           ^^^^^^ unknown-constant: this atom is always 0. The data has `"clerk"`, `"manager"` there.
+        1: Role(P, R) & (R != "x") & (R % "y") -> T(P)
+                              ^^^ unknown-constant: this comparison is always true
+        1: Role(P, "clerk") -> T(P)
+    """,
+        ROLES,
+        PEOPLE,
+        only=EMPTY,
+    )
+
+
+def test_another_number_is_no_misspelling():
+    [found] = check(
+        """
+        1: T("user3") = 1
+             ^^^^^^^ unknown-constant
+    """,
+        {},
+        {"T/1": "user1; user2"},
+        only=EMPTY,
+    )
+    assert not found.fixes
+
+
+def test_disjoint_columns():
+    check(
+        """
+        1: Role(R, P) & T(P) -> !T(P)
+                          ^ disjoint-columns: so this rule has no groundings. Did you mean argument 1 of `Role`?
+        1: Role(P, R) & T(P) -> Role(R, P)
+                                        ^ disjoint-columns: so this atom is always 0
+        1: T(+P) <= 1 {P: Job(P)}
+                              ^ disjoint-columns
+        1: Role(P, R) & Job(R) -> T(P)
+    """,
+        ROLES | {"Job/1": "clerk"},
+        PEOPLE,
+        only="disjoint-columns",
+    )
+
+
+def test_ungrounded_sum():
+    check(
+        """
+        Inherited(W, +P) + Loan(W, +D) + Unknown(W) = 1 .
+                           ^^^^^^^^^^^ ungrounded-sum: 1 other case, because no atom matches `Loan("hand", +D)`
+                                         ^^^^^^^^^^ ungrounded-sum: `W = "toe"`, because `Unknown("toe")` is not listed
+        Inherited(W, +P) = 1 . {P: Old(P)}
+                               ^^^^^^^^^^^ ungrounded-sum: `W = "hand"` and 1 other case, because the filter leaves
+    """,
+        {"Old/1": "y"},
+        {"Inherited/2": "hand x; sky y; toe z", "Loan/2": "sky n", "Unknown/1": "hand; sky"},
+        only="ungrounded-sum",
+    )
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "1: S(X, +Y) + U(X) = 1",
+        "S(X, +Y) + U(X) <= 1 .",
+        'S(X, +Y) + U(X) + (X == "a") = 1 .',
+        "S(X, +Y) + 0 * Picked(X) = 1 .",
+        "S(X, +Y) = 1 . {Y: Picked(X)}",
+        'S(X, +Y) <= 1 . {Y: Y == "x"}',
+    ],
+)
+def test_sums_that_lose_nothing(rule):
+    check(rule, {"Picked/1": "a"}, {"S/2": "a x; b y", "U/1": "a; c"}, only="ungrounded-sum")
+
+
+def test_a_mean_over_a_closed_predicate():
+    scores = {"Score/2": "ann x 0.5; ann y 1; bob x 1", "Fair/1": "x"}
+    check(
+        """
+        1: Score(P, +J) / |J| = T(P)
+                          ^^^ linqs-differs: is 1, the number of listed `Score("bob", +J)`. LINQS makes it 2
+        1: Score(P, +J) / |J| <= T(P) {J: Score(P, J)}
+        1: Score(P, +J) / |J| >= T(P) {J: Fair(J)}
+        1: Score(P, +J) = T(P)
+        1: Score(+P, +J) / |J| = T("ann")
+                           ^^^ linqs-differs: `|J|` is 3, the number of listed `Score(+P, +J)`. LINQS makes it 4
+    """,
+        scores,
+        PEOPLE,
+        only="linqs-differs",
+    )
+
+
+def test_groundings_that_linqs_discards():
+    check(
+        """
+        1: S(X, Y) = S(X, +Z) / |Z|
+        ^^^^^^^^^^^^^^^^^^^^^^^^^^^ linqs-differs: 2 groundings of this rule, such as `S("b", "a") = S("b", +Z) / |Z|`
+        S(X, Y) = S(X, +Z) / |Z| .
+        1: S(X, Y) = S(Y, X)
+        1: S(X, Y) + S(Y, Z) - S(X, Z) <= 1
+        2 S(X, +Y) <= 1 .
+        ^^^^^^^^^^^^^^^^^ linqs-differs: LINQS discards `2 S("a", +Y) <= 1`
+    """,
+        {},
+        {"S/2": "a b; b a; b b"},
+        only="linqs-differs",
+    )
+
+
+def test_targets_that_no_rule_holds():
+    [found] = check(
+        """
+        1: O(X) -> T(X)
+                   ^^^^ undecided-target: No ground rule holds 2 of the 3 targets of `T`: `T("b")` and `T("c")`
+    """,
+        {"O/1": "a"},
+        {"T/1": "a; b; c"},
+        only="undecided-target",
+    )
+    assert [link.location.line for link in found.related] == [1, 2]
+
+
+def test_too_many_groundings_names_the_join(tmp_path):
+    rows = ";".join(f"p{number} town" for number in range(10_000))
+    check(
+        """
+        1: In(A, G) & In(B, G) & In(C, G) -> Busy(G)
+                      ^^^^^^^^ too-many-groundings: 1 trillion groundings, and `max-groundings` is 10,000,000. Joining
+        1: In(A, G) & In(B, H) -> Busy(G)
+                      ^^^^^^^^ too-many-groundings: `In(B, H)` shares no variable with `In(A, G)`
+        1: In(A, G) + In(+B, G) <= Busy(G)
+                      ^^^^^^^^^ too-many-groundings: Each grounding adds up about 10,000 atoms
+        1: In(A, G) -> Busy(G)
+    """,
+        {"In/2": rows + ";q town"},
+        {"Busy/1": "town"},
+        only="too-many-groundings",
+    )
+
+
+@pytest.mark.parametrize(
+    ("rules", "targets", "code"),
+    [
+        ('1: Role(P, "manger") -> T(P)', PEOPLE, "unknown-constant"),
+        ('1: Role(P, R) & (R == "x") -> T(P)', PEOPLE, "unknown-constant"),
+        ("1: Role(R, P) & T(P) -> Role(P, R)", PEOPLE, "disjoint-columns"),
+        ("1: Role(P, R) -> T(P)", {"T/1": "cy"}, "missing-target"),
+        ("1: Role(P, R) & T(P) -> T(P)", PEOPLE, "tautology"),
+        ("Role(P, +R) + T(P) = 1 .", {"T/1": "ann; bob; cy"}, "ungrounded-sum"),
+        ("T(P) >= 0.8 .\nT(P) <= 0.1 .\n1: Role(P, R) -> T(P)", PEOPLE, "constraint-conflict"),
+    ],
+)
+def test_one_cause_gives_one_finding(rules, targets, code, tmp_path):
+    assert [found for found in codes(tmp_path, rules, ROLES, targets) if found != "one-sided-target"] == [code]
+
+
+def test_a_missing_file_silences_what_depends_on_it(tmp_path):
+    path = write_model(tmp_path, '1: Role(P, "x") -> T(P)\n1: Role(P, R) -> !T(R)', ROLES, PEOPLE)
+    (tmp_path / "Role_observations.txt").unlink()
+    assert [found.code for found in findings(path)] == ["missing-file"]
