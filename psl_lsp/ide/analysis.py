@@ -11,6 +11,7 @@ from psl_lsp.lint.text_stage import SoundRules, check_text
 from psl_lsp.model.model import Model
 from psl_lsp.settings import Settings
 from psl_lsp.source import Source
+from psl_lsp.syntax.document import Statement
 
 Stamps = dict[Path, tuple[int, ...] | None]
 Identity = frozenset[Path]
@@ -46,6 +47,12 @@ class Analysis:
     @cached_property
     def errors(self) -> list[Diagnostic]:
         return errors_in(self.diagnostics)
+
+    def is_sound(self, statement: Statement) -> bool:
+        """Whether a rule of any split has no error of its own, so that its linear form means something."""
+        path, *place = statement.location
+        starts = (error.location[1:3] for error in self.errors if error.location.path == path)
+        return not any(tuple(place[:2]) <= start < tuple(place[2:]) for start in starts)
 
     @cached_property
     def _checked(self) -> tuple[SoundRules, list[Diagnostic]]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from psl_lsp.diagnostics import Diagnostic, Related
+from psl_lsp.diagnostics import Diagnostic, Fix, Related
 from psl_lsp.source import LINE_BREAK, Location, Source
 
 
@@ -29,9 +29,9 @@ def shift_between(old: Source, new: Source) -> Shift:
 
 
 def shifted(diagnostics: Iterable[Diagnostic], shifts: Mapping[Path, Shift]) -> list[Diagnostic]:
-    """Without those on changed lines. Fixes go too, since they may no longer fit."""
+    """Without those on changed lines, and without the fixes that edit a changed file."""
     return [
-        replace(diagnostic, location=location, related=_related(diagnostic, shifts), fixes=())
+        replace(diagnostic, location=location, related=_related(diagnostic, shifts), fixes=_fixes(diagnostic, shifts))
         for diagnostic in diagnostics
         if (location := _moved(diagnostic.location, shifts))
     ]
@@ -44,6 +44,10 @@ def _common_start(left: list[str], right: list[str]) -> int:
 
 def _related(diagnostic: Diagnostic, shifts: Mapping[Path, Shift]) -> tuple[Related, ...]:
     return tuple(Related(at, note.message) for note in diagnostic.related if (at := _moved(note.location, shifts)))
+
+
+def _fixes(diagnostic: Diagnostic, shifts: Mapping[Path, Shift]) -> tuple[Fix, ...]:
+    return tuple(fix for fix in diagnostic.fixes if all(edit.location.path not in shifts for edit in fix.edits))
 
 
 def _moved(location: Location, shifts: Mapping[Path, Shift]) -> Location | None:

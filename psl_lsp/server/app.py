@@ -8,17 +8,21 @@ from functools import partial
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from psl_lsp.server import commands
+from psl_lsp.server import commands, features
 from psl_lsp.server.buffers import path_of
 from psl_lsp.server.connection import RequestFailedError, shaped
 from psl_lsp.server.messages import Options
 from psl_lsp.server.state import Server
+from psl_lsp.server.viewer.bridge import Bridge
 
 
 def serve() -> None:
     server = Server()
     _keep_in_step(server)
     commands.register(server)
+    features.register(server)
+    viewer = Bridge(server)
+    server.connection.on(types.INITIALIZED, lambda _: viewer.watch_stores())
     logging.basicConfig(level=logging.ERROR)
     logging.root.handlers[0].addFilter(_is_unexpected)
     protocol, sys.stdout = sys.stdout, sys.stderr

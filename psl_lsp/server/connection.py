@@ -43,19 +43,21 @@ class Connection(LanguageServer):
         """A method of LSP that is answered at once."""
 
         def answer(params: Any) -> object:
-            with failing_politely():
+            with _failing_politely():
                 return handler(params)
 
         self.feature(method, options)(answer)
 
-    def request(self, method: str, shape: type[P], handler: Callable[[P], Awaitable[object]]) -> None:
-        """A request of our own. `shape` is the `TypedDict` of its parameters, and its result is plain JSON."""
-
+    def on_slow(self, method: str, handler: Callable[[Any], Awaitable[object]]) -> None:
         async def answer(params: Any) -> object:
-            with failing_politely():
-                return await handler(shaped(params, shape))
+            with _failing_politely():
+                return await handler(params)
 
         self.feature(method)(answer)
+
+    def request(self, method: str, shape: type[P], handler: Callable[[P], Awaitable[object]]) -> None:
+        """A request of our own. `shape` is the `TypedDict` of its parameters, and its result is plain JSON."""
+        self.on_slow(method, lambda params: handler(shaped(params, shape)))
 
     def on_command(self, name: str, handler: Command) -> None:
         self.protocol.fm.commands[name] = handler
@@ -82,7 +84,7 @@ class Connection(LanguageServer):
     async def _execute(self, params: types.ExecuteCommandParams) -> object:
         if params.command not in self.protocol.fm.commands:
             raise JsonRpcInvalidParams(f"There is no command `{params.command}`.")
-        with failing_politely():
+        with _failing_politely():
             return await self.protocol.fm.commands[params.command](params)
 
 
@@ -91,7 +93,7 @@ class RequestFailedError(JsonRpcException):
 
 
 @contextmanager
-def failing_politely() -> Iterator[None]:
+def _failing_politely() -> Iterator[None]:
     try:
         yield
     except (ModelError, UsageError, WorkerError) as error:

@@ -22,6 +22,7 @@ class DataFindings:
 
     inputs: Inputs | None = None
     max_groundings: int = 0
+    succeeded: bool = False
     diagnostics: list[Diagnostic] = field(default_factory=list)
     counts: dict[RuleKey, Count] = field(default_factory=dict)
     sampled: object = None
@@ -66,9 +67,10 @@ class DataChecks:
             if known.sampled != data:
                 known.samples, known.sampled = await self.worker.call(partial(jobs.sample_data, texts)), data
             known.diagnostics, known.counts = await self.worker.call(partial(jobs.check_data, texts, limit))
+            known.succeeded = True
         except (WorkerError, ModelError, UsageError) as error:
             # The next edit tries again. Trying at once could go on for ever.
-            known.diagnostics, known.counts = [], {}
+            known.diagnostics, known.counts, known.succeeded = [], {}, False
             self._log(f"The data of `{analysis.model.path.name}` could not be checked. {error}")
         known.inputs, known.max_groundings = analysis.inputs, limit
         self._current = None

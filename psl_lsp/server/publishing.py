@@ -3,11 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from psl_lsp.diagnostics import Diagnostic, ModelError
 from psl_lsp.ide.analysis import Analysis
 from psl_lsp.ide.shifting import REWRITTEN, Shift, shift_between, shifted
+from psl_lsp.lint.pages import page_path
+from psl_lsp.lint.reporting import in_order, reported
 from psl_lsp.server.buffers import Buffers, range_on, read_saved
 from psl_lsp.server.connection import Connection, Json
 from psl_lsp.server.data_checks import DataFindings
@@ -22,13 +25,10 @@ class Publisher:
 
     def publish(self, diagnostics: Iterable[Diagnostic], edited: Iterable[Path]) -> None:
         """Replaces all diagnostics. The client hears of the `edited` files, and then of others that differ."""
-        by_file: dict[Path, dict[object, Diagnostic]] = defaultdict(dict)
-        for found in diagnostics:
-            # A run repeats the findings of the other sources, but takes some of them more seriously.
-            same = by_file[found.location.path].setdefault(key := (found.location, found.code, found.message), found)
-            if _SEVERITIES[found.severity] < _SEVERITIES[same.severity]:
-                by_file[found.location.path][key] = found
-        before, self.shown = self.shown, {path: list(found.values()) for path, found in by_file.items()}
+        by_file: dict[Path, list[Diagnostic]] = defaultdict(list)
+        for found in in_order(diagnostics):
+            by_file[found.location.path].append(found)
+        before, self.shown = self.shown, dict(by_file)
         changed = (path for path in {**self.shown, **before} if before.get(path) != self.shown.get(path))
         for path in dict.fromkeys([*edited, *changed]):
             params: Json = {"uri": self._buffers.uri(path), "diagnostics": self.to_json(path, self.shown.get(path, []))}
@@ -46,6 +46,7 @@ class Publisher:
         content: Json = {
             "severity": _SEVERITIES[found.severity],
             "code": found.code,
+            "codeDescription": {"href": _page_uri(found.code)},
             "source": "psl-lsp",
             "message": found.message,
         }
@@ -60,10 +61,9 @@ class Publisher:
 def diagnostics_of(analysis: Analysis, data: DataFindings, run: list[Diagnostic], buffers: Buffers) -> list[Diagnostic]:
     """`run` has the findings of a run of this very version. Those from the data follow edits until they are renewed."""
     from_data = shifted(data.diagnostics, shifts) if (shifts := _shifts(analysis, data)) else data.diagnostics
-    found = [*analysis.diagnostics, *from_data, *run]
-    if unsaved := _unsaved_data(analysis, buffers):
-        found = shifted(found, unsaved)
-    return [*analysis.settings.diagnostics, *found]
+    with_data = data.succeeded and data.inputs == analysis.inputs
+    found = reported([*analysis.diagnostics, *from_data, *run], analysis.model, analysis.settings, with_data=with_data)
+    return shifted(found, unsaved) if (unsaved := _unsaved_data(analysis, buffers)) else found
 
 
 def _shifts(analysis: Analysis, data: DataFindings) -> dict[Path, Shift]:
@@ -83,3 +83,8 @@ def _unsaved_data(analysis: Analysis, buffers: Buffers) -> dict[Path, Shift]:
             if (saved := read_saved(path)).text != (unsaved := buffers.read(path)).text:
                 shifts[path] = shift_between(saved, unsaved)
     return shifts
+
+
+@cache
+def _page_uri(code: str) -> str:
+    return page_path(code).as_uri()

@@ -49,6 +49,8 @@ class History:
     number: int = 0
     running: bool = False
     decisions: bool = True
+    behind: bool = False
+    """Another process has stored a decision since."""
     explaining: asyncio.Task[None] | None = None
     explained: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -124,6 +126,7 @@ class Runs:
             history.last = Attempt(analysis.inputs, failure=str(error))
             raise
         history.last = attempt = Attempt(analysis.inputs, diagnostics, summary, results)
+        history.behind &= results is None
         if summary is None:
             attempt.failure = diagnostics[0].message
             raise ModelError(diagnostics)

@@ -58,13 +58,19 @@ class Server:
         data, history = self.data.findings(analysis), self.runs.history_of(path)
         good = history.good if history else None
         ran = self.workspace.analysis(history.path) if history else None
-        stale = bool(good) and not (good and ran and good.inputs == ran.inputs)
+        stale = bool(good) and not (good and ran and history and good.inputs == ran.inputs and not history.behind)
         source = analysis.inputs.sources[path]
         return Snapshot(analysis, source, data.samples, data.counts, good.results if good else None, stale)
 
     def analyses(self) -> list[Analysis]:
         """The models in view, the one that was edited last first."""
         return self.workspace.analyses([*self._edited, *self.buffers.open, *self.pinned])
+
+    def diagnostics(self, path: Path) -> list[Diagnostic]:
+        """Those of a file as it is now."""
+        if self._timer:
+            self.refresh()
+        return self.publisher.shown.get(path, [])
 
     def locate(self, location: Location) -> Json:
         return self.buffers.locate(location)

@@ -24,7 +24,7 @@ def status_of(history: History, analysis: Analysis | None, buffers: Buffers, *, 
 
 def current_attempt(history: History, analysis: Analysis | None) -> Attempt | None:
     """The run of the model as it is now. Undoing an edit brings the earlier result back."""
-    attempts = filter(None, (history.last, history.good))
+    attempts = (one for one in (history.last, history.good) if one and not (history.behind and one.results))
     return next((attempt for attempt in attempts if analysis and attempt.inputs == analysis.inputs), None)
 
 

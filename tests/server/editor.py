@@ -1,7 +1,6 @@
 """A client that drives the real server process, as an editor would."""
 
 import asyncio
-import os
 import sys
 from contextlib import asynccontextmanager
 
@@ -18,8 +17,7 @@ CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-
 @asynccontextmanager
 async def editing(folder, encoding="utf-16", **options):
     editor = Editor(encoding)
-    environment = os.environ | {"XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME", str(folder.parent / "cache"))}
-    await editor.client.start_io(sys.executable, "-P", "-m", "psl_lsp", "server", cwd=folder, env=environment)
+    await editor.client.start_io(sys.executable, "-P", "-m", "psl_lsp", "server", cwd=folder)
     capabilities = client_capabilities("neovim@0.11")
     capabilities.general.position_encodings = [encoding]
     params = types.InitializeParams(capabilities, root_uri=folder.as_uri(), initialization_options=options)

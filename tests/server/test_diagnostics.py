@@ -1,0 +1,110 @@
+"""Diagnostics, from the real process."""
+
+import random
+from pathlib import Path
+
+import pytest
+from lsprotocol import types
+from pygls.uris import to_fs_path
+
+import psl_lsp
+from psl_lsp.source import Source
+from tests.fixtures import write_files, write_model
+from tests.server.editor import editing, until
+
+OBSERVED = {"Says/2": "ann t͡ʃã𐌰𐌱; bob 𐌲"}
+TARGETS = {"Heard/1": "ann; bob"}
+RULES = "1: Says(X, W) -> Heard(X) ^2\n1: !Heard(X) ^2\n"
+
+
+def summary(found):
+    return (found.code, found.message, found.range)
+
+
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\r\n"), ("utf-16", "\r"), ("utf-32", "\n")])
+async def test_positions_hold_in_every_encoding(tmp_path, encoding, newline):
+    path = write_model(tmp_path, RULES, OBSERVED, TARGETS)
+    rules = '\ufeff/* 𐌰\u2028 */ 1: Says(X, "t͡ʃã𐌰𐌱") -> Heard(Who) ^2\n1: /* 𐌲 */ !Heard(X) ^2'.replace("\n", newline)
+    async with editing(tmp_path, encoding) as editor:
+        editor.open(path, rules)
+        await editor.checked(path)
+        [found] = editor.diagnostics(path, "unbound-variable")
+        assert found.range == editor.range_of(path, "Who")
+        assert Path(to_fs_path(found.code_description.href)).read_text().startswith("# unbound-variable")
+        editor.replace(path, "Who", "X")
+        editor.replace(path, "!Heard", "!Herd")
+        await editor.checked(path)
+        assert editor.errors(path) == ["unknown-predicate"]
+        assert editor.diagnostics(path, "unknown-predicate")[0].range == editor.range_of(path, "Herd")
+        assert "Heard(X)" in await editor.hover(path, "Heard")
+
+
+async def test_findings_from_data_move_with_edits_and_follow_the_disk(tmp_path):
+    path = write_model(tmp_path, RULES + "1: Says(X, 'no') -> Heard(X) ^2\n", OBSERVED, TARGETS)
+    rows, config = tmp_path / "Says_observations.txt", tmp_path / "config.json"
+    async with editing(tmp_path) as editor:
+        editor.open(path)
+        await until(lambda: editor.diagnostics(path, "unknown-constant"))
+        editor.splice(path, 0, 0, "\n\n")
+        await editor.checked(path)
+        assert editor.diagnostics(path, "unknown-constant")[0].range == editor.range_of(path, "'no'")
+        editor.replace(path, "'no'", "'𐌲'")
+        await editor.checked(path)
+        assert not editor.diagnostics(path, "unknown-constant")
+
+        good = rows.read_text(encoding="utf-8")
+        rows.write_text("ann\t𐌰𐌱\t0.5\nbob\t𐌲\t1.5\n", encoding="utf-8")
+        [found] = await until(lambda: editor.diagnostics(rows))
+        assert (found.code, found.range.end) == ("bad-data-row", editor.range_of(rows, "1.5").end)
+        rows.write_text(good, encoding="utf-8")
+        await until(lambda: not editor.diagnostics(rows))
+
+        config.write_text(config.read_text().replace("Heard/1", "Heard/2"))
+        await until(lambda: "arity-mismatch" in editor.errors(path))
+        (tmp_path / "psl-lsp.toml").write_text('ignore = ["arity-mismatch", "nonsense"]')
+        await until(lambda: editor.errors(tmp_path / "psl-lsp.toml") and not editor.errors(path))
+        editor.close(path)
+        await until(lambda: not any(params.diagnostics for params in editor.published.values()))
+
+
+async def test_configs_are_checked_and_other_files_left_alone(tmp_path):
+    path = write_model(tmp_path, RULES, OBSERVED, TARGETS)
+    config, other = tmp_path / "config.json", write_files(tmp_path, '//- package.json\n{"rules": ["x"], oops')
+    async with editing(tmp_path) as editor:
+        for file, language in ((other, "json"), (config, "json"), (path, "psl")):
+            editor.open(file, language=language)
+        editor.replace(config, '"Heard/1"', '"Seen/1"')
+        await until(lambda: editor.errors(path) == ["unknown-predicate"] * 2)
+        editor.replace(config, '"predicates"', "predicates")
+        await until(lambda: editor.errors(config) == ["bad-config"])
+        assert str(other) not in editor.published
+        assert await editor.client.text_document_hover_async(types.HoverParams(**editor.at(other, "x"))) is None
+
+
+async def test_any_edits_end_in_the_diagnostics_of_a_fresh_check(tmp_path):
+    path = write_model(tmp_path, RULES * 2, OBSERVED, TARGETS)
+    generator = random.Random(4)
+    pieces = [*"(),&!.'\n𐌰\u2028", "", "", "\r\n", "Y", "\n1: Says(X, 'no') -> Heard(X)\n", "\nHeard(+X) >= 3 .\n"]
+    async with editing(tmp_path) as editor:
+        editor.open(path)
+        for _ in range(4):
+            for _ in range(8):
+                text = editor.texts[path]
+                # No position lies inside a line break.
+                places = [offset for offset in range(len(text) + 1) if text[offset - 1 : offset + 1] != "\r\n"]
+                first = generator.randrange(len(places))
+                last = min(first + generator.randrange(3), len(places) - 1)
+                editor.splice(path, places[first], places[last], generator.choice(pieces))
+                if generator.random() < 0.5:
+                    await editor.checked(path)
+            path.write_text(editor.texts[path], encoding="utf-8", newline="")
+            expected = sorted(map(repr, fresh_check(editor, path)))
+            await editor.checked(path)
+            await until(lambda: sorted(repr(summary(found)) for found in editor.diagnostics(path)) == expected)  # noqa: B023
+        assert not editor.client.messages
+
+
+def fresh_check(editor, path):
+    source = Source(path, editor.texts[path])
+    found = (found for found in psl_lsp.check(path) if found.location.path == path)
+    return [(one.code, one.message, editor.range(path, *source.span_of(one.location))) for one in found]
