@@ -29,7 +29,7 @@ export function activate(context: ExtensionContext): void {
   context.subscriptions.push(
     log,
     ...panel.register(),
-    ...showStatusBar(models),
+    ...showStatusBar(models, panel),
     ...watchDocuments(server),
     ...watchSettings(server),
     ...registerCommands(server, models, panel),
@@ -56,9 +56,13 @@ function watchSettings(server: Server) {
 
 function registerCommands(server: Server, models: Models, panel: Panel) {
   /** A menu gives a URI, a code lens its text, and the palette nothing. */
-  const onModel = (action: (uri: string) => unknown) => (given?: Uri | string) => {
+  const onModel = (action: (uri: string) => unknown) => async (given?: Uri | string) => {
     const uri = given?.toString().startsWith("file:") ? given.toString() : (activeFile(models) ?? panel.shownModel);
-    return uri ? action(uri) : void window.showInformationMessage("Open a PSL rule file or config first.");
+    if (!uri) {
+      window.showInformationMessage("Open a PSL rule file or config first.");
+      return undefined;
+    }
+    return (await server.insist()) ? action(uri) : undefined;
   };
   return Object.entries({
     "psl.run": onModel((uri) => {
@@ -72,8 +76,8 @@ function registerCommands(server: Server, models: Models, panel: Panel) {
     "psl.pickConfig": onModel((uri) => pickConfig(server, uri)),
     "psl.cancel": () => server.execute("psl.cancelInference"),
     "psl.restart": () => server.restart(),
-    "psl.showAtom": ({ model, atom }: { model: string; atom: string }) => panel.show(model, { atom }),
-    "psl.showRule": ({ model, rule }: { model: string; rule: number }) => panel.show(model, { rule }),
+    "psl.openAtom": ({ uri, atom }: { uri: string; atom: string }) => panel.show(uri, { atom }),
+    "psl.openRule": ({ uri, rule }: { uri: string; rule: number }) => panel.show(uri, { rule }),
   }).map(([command, handler]) => commands.registerCommand(command, handler));
 }
 

@@ -32,7 +32,7 @@ export class Panel {
 
   constructor(
     private readonly assets: Uri,
-    private readonly server: Server,
+    server: Server,
     private readonly models: Models,
   ) {
     this.editor = {

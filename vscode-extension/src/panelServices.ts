@@ -1,9 +1,8 @@
 /** What the editor does at the panel's request. */
 
-import { ConfigurationTarget, env, Range, Uri, ViewColumn, window, workspace } from "vscode";
+import { ConfigurationTarget, commands, env, Range, Uri, ViewColumn, window, workspace } from "vscode";
 import type { Editor } from "./protocol/bridge";
 import type { Place, Reply } from "./protocol/viewer";
-import { runInference } from "./running";
 import type { Server } from "./server/client";
 
 export function editorServices(server: Server, model: () => string): Omit<Editor, "greet" | "pin"> {
@@ -14,7 +13,7 @@ export function editorServices(server: Server, model: () => string): Omit<Editor
     ask,
     reveal,
     setLive,
-    run: () => runInference(server, model()),
+    run: () => commands.executeCommand("psl.run", model()),
     cancel: () => server.execute("psl.cancelInference"),
     copy: async (text) => env.clipboard.writeText(text),
 

@@ -1,6 +1,7 @@
 import { type Disposable, StatusBarAlignment, ThemeColor, window } from "vscode";
 import { isPsl } from "./languages";
 import type { Models } from "./models";
+import type { Panel } from "./panel";
 import type { Status } from "./protocol/server";
 
 const LOOKS: Record<Status["state"], { icon: string; label: string; hint: string; command: string }> = {
@@ -11,15 +12,16 @@ const LOOKS: Record<Status["state"], { icon: string; label: string; hint: string
   failed: { icon: "error", label: "failed", hint: "Show why", command: "psl.showPanel" },
 };
 
-/** Shows the state of the active file's model. A click does what that state calls for. */
-export function showStatusBar(models: Models): Disposable[] {
+/** Shows the state of the active file's model, or else of the panel's. A click does what that state calls for. */
+export function showStatusBar(models: Models, panel: Panel): Disposable[] {
   const item = window.createStatusBarItem("psl.status", StatusBarAlignment.Left);
   item.name = "PSL";
 
   function refresh(): void {
     const document = window.activeTextEditor?.document;
-    const status = document && models.statusOf(document.uri.toString());
-    if (!document || !(status || isPsl(document))) {
+    const uri = document?.uri.toString() ?? panel.shownModel;
+    const status = uri === undefined ? undefined : models.statusOf(uri);
+    if (!status && !(document && isPsl(document))) {
       item.hide();
       return;
     }

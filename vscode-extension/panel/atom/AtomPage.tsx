@@ -18,6 +18,9 @@ const ASPECTS: [Aspect, string][] = [
   ["graph", "Graph"],
 ];
 
+/** The page shows it beside the sentence. */
+const VALUE_AT_END = / \([\d.]+\)\.$/;
+
 export function AtomPage({ atom }: { atom: string }) {
   const { result, failure } = useAnswer("explanation", { atom });
   return (
@@ -55,7 +58,7 @@ function Heading({ explanation: { atom, sentence } }: { explanation: Explanation
         <PlaceLink place={atom.place} />
       </div>
       <div class="verdict">
-        <h1>{sentence}</h1>
+        <h1>{sentence.replace(VALUE_AT_END, ".")}</h1>
         <output aria-label="Belief" title={String(atom.value)}>
           {belief(atom.value)}
         </output>

@@ -1,10 +1,9 @@
 /** A tug of war: each rule's share of the force pulls towards 0 or towards 1. */
 
-import type { Side } from "../../src/protocol/viewer";
+import type { ReasonGroup, Side } from "../../src/protocol/viewer";
 import { amount, percent } from "../parts/format";
 
-/** Lesser rules than these share one piece. */
-const MOST_PIECES = 4;
+const MOST_NAMED = 3;
 
 export function Balance({ down, up }: { down: Side; up: Side }) {
   const greatest = Math.max(totalOf(down), totalOf(up));
@@ -19,7 +18,14 @@ export function Balance({ down, up }: { down: Side; up: Side }) {
   );
 }
 
-export function anchorOf(side: Side, rule: number): string {
+/** The active rules that are named, and the weaker ones, which share a piece of the picture and a fold. */
+export function byStrength(side: Side): [ReasonGroup[], ReasonGroup[]] {
+  const active = side.groups.filter((group) => group.active > 0);
+  const named = active.length > MOST_NAMED + 1 ? MOST_NAMED : active.length;
+  return [active.slice(0, named), active.slice(named)];
+}
+
+export function anchorOf(side: Side, rule: number | "weaker"): string {
   return `${side.direction}-${rule}`;
 }
 
@@ -28,15 +34,13 @@ function totalOf(side: Side): number {
 }
 
 function Pull({ side, greatest }: { side: Side; greatest: number }) {
-  const pulling = side.groups.filter(({ force }) => force > 0);
-  const named = pulling.length > MOST_PIECES ? pulling.slice(0, MOST_PIECES - 1) : pulling;
-  const others = pulling.slice(named.length);
+  const [named, others] = byStrength(side);
   const pieces = [
     ...named.map(({ rule, force }) => ({ label: rule.label, force, rule: rule.number })),
     {
       label: `${others.length} more`,
       force: others.reduce((sum, { force }) => sum + force, 0),
-      rule: others[0]?.rule.number,
+      rule: "weaker" as const,
     },
     { label: `limit of ${side.direction === "up" ? 0 : 1}`, force: side.boundForce, rule: undefined },
   ].filter(({ force }) => force > 0);

@@ -74,6 +74,12 @@ function Canvas({ graph, root, zoom, expanded, onToggle }: CanvasProps) {
   const atoms = new Map(graph.atoms.map((atom) => [atom.atom, atom]));
   const groundRules = new Map(graph.groundRules.map((ground) => [ground.row, ground]));
 
+  // No force moves an observation, so its edges have no direction to show.
+  function classOf({ atom, row, active, direction }: Edge) {
+    const look = !active ? "inactive" : atom === root || atoms.get(atom)?.kind === "target" ? direction : "given";
+    return chosen && row !== chosen.row ? `${look} faded` : look;
+  }
+
   function nodeOf([id, box]: [string | number, Box]) {
     const atom = typeof id === "string" && atoms.get(id);
     const ground = typeof id === "number" && groundRules.get(id);
@@ -101,7 +107,7 @@ function Canvas({ graph, root, zoom, expanded, onToggle }: CanvasProps) {
             {curves.map(({ edge, path }) => (
               <path
                 key={`${edge.row} ${edge.atom}`}
-                class={`${edge.active ? edge.direction : "inactive"}${chosen && edge.row !== chosen.row ? " faded" : ""}`}
+                class={classOf(edge)}
                 d={path}
                 stroke-width={1 + 4 * Math.sqrt(edge.force / strongest)}
               >

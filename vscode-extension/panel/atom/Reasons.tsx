@@ -5,7 +5,7 @@ import { AtomLink, PlaceLink, RuleLink, Words } from "../parts/text";
 import { RawRule, StateMark } from "../rules/GroundRules";
 import { useAnswer } from "../state/useAnswer";
 import { raw } from "../state/view";
-import { anchorOf, Balance } from "./Balance";
+import { anchorOf, Balance, byStrength } from "./Balance";
 
 export function Reasons({ explanation: { atom, down, up, pushes } }: { explanation: Explanation }) {
   return (
@@ -35,6 +35,7 @@ export function ReasonText({ reason: { ground, opening, particulars } }: { reaso
 
 function SideView({ atom, side }: { atom: string; side: Side }) {
   const view = (group: ReasonGroup) => <Group key={group.rule.number} atom={atom} side={side} group={group} />;
+  const [named, weaker] = byStrength(side);
   const idle = side.groups.filter(({ active }) => active === 0);
   return (
     <section class={`side ${side.direction}`} aria-label={side.question}>
@@ -43,7 +44,12 @@ function SideView({ atom, side }: { atom: string; side: Side }) {
         {side.question}
       </h2>
       <p class="answer">{side.answer}</p>
-      {side.groups.filter(({ active }) => active > 0).map(view)}
+      {named.map(view)}
+      {weaker.length > 0 && (
+        <Fold id={anchorOf(side, "weaker")} summary={counted(weaker.length, "weaker rule")}>
+          {weaker.map(view)}
+        </Fold>
+      )}
       {idle.length > 0 && <Fold summary={counted(idle.length, "inactive rule")}>{idle.map(view)}</Fold>}
     </section>
   );

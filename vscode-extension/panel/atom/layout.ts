@@ -3,8 +3,8 @@
 import { Graph as Layers, layout } from "@dagrejs/dagre";
 import type { Edge, Graph } from "../../src/protocol/viewer";
 
-const ATOM = { width: 132, height: 40 };
-const GROUND_RULE = { width: 88, height: 22 };
+const ATOM = { width: 130, height: 40 };
+const GROUND_RULE = { width: 98, height: 22 };
 
 /** `x` and `y` are its centre. */
 export interface Box {
@@ -25,7 +25,7 @@ export interface Drawing {
 
 export function draw(graph: Graph, root: string): Drawing {
   const steps = stepsFrom(root, graph.edges);
-  const layers = new Layers().setGraph({ rankdir: "LR", ranksep: 34, nodesep: 8, marginx: 2, marginy: 2 });
+  const layers = new Layers().setGraph({ rankdir: "LR", align: "UL", ranksep: 32, nodesep: 8, marginx: 2, marginy: 2 });
   const boxes = new Map<string | number, Box>();
   for (const node of steps.keys()) {
     const box = { x: 0, y: 0, ...(typeof node === "string" ? ATOM : GROUND_RULE) };
@@ -37,7 +37,8 @@ export function draw(graph: Graph, root: string): Drawing {
     const [near, far] = (steps.get(atom) ?? 0) < (steps.get(row) ?? 0) ? [atom, row] : [row, atom];
     layers.setEdge(String(near), String(far), {});
   }
-  layout(layers);
+  // The strongest ground rules come first, and that order says more than one with fewer crossings.
+  layout(layers, { disableOptimalOrderHeuristic: true });
   const { width = 0, height = 0 } = layers.graph();
   return { width, height, boxes, curves: curvesOf(edges, (node) => boxes.get(node) as Box) };
 }

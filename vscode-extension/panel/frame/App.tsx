@@ -1,9 +1,11 @@
 import "./frame.css";
 import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { AtomPage } from "../atom/AtomPage";
 import { AtomList } from "../atoms/AtomList";
-import { Button, Empty, Icon, IconButton, Tabs } from "../parts/controls";
-import { amount, counted } from "../parts/format";
+import { Button, Empty, Icon, IconButton, Message, Tabs } from "../parts/controls";
+import { counted, objective } from "../parts/format";
+import { rescueFocus } from "../parts/Page";
 import { RulePage } from "../rules/RulePage";
 import { RuleTable } from "../rules/RuleTable";
 import { editor } from "../state/editor";
@@ -78,9 +80,17 @@ function Content() {
 
 /** Side by side where there is room. Otherwise the page covers the list, which keeps its place. */
 function Split({ list, page }: { list: ComponentChildren; page: ComponentChildren }) {
+  const holder = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (!page) {
+      rescueFocus(holder.current?.querySelector("[role=listbox], a"));
+    }
+  }, [!page]);
   return (
     <div class={page ? "split with-page" : "split"}>
-      <div class="list">{list}</div>
+      <div ref={holder} class="list">
+        {list}
+      </div>
       {page}
     </div>
   );
@@ -98,7 +108,7 @@ function NoResult() {
   const hasFailed = status?.state === "failed";
   return (
     <Empty icon={hasFailed ? "error" : "law"} title={hasFailed ? "The run failed" : "No result yet"}>
-      <p>{hasFailed ? status.message : `Run ${name} to see what it believes, and why.`}</p>
+      <p>{hasFailed ? <Message text={status.message} /> : `Run ${name} to see what it believes, and why.`}</p>
       <Button look="primary" icon="play" onClick={() => editor("run")}>
         {hasFailed ? "Run again" : "Run inference"}
       </Button>
@@ -118,8 +128,9 @@ function Footer() {
             {summary.status}
           </span>
           <span class="figures">
-            {summary.objective !== null && `objective ${amount(summary.objective)} · `}
-            {counted(summary.groundRules, "ground rule")} · {summary.seconds.toFixed(2)} s
+            {summary.objective !== null && <span>objective {objective(summary.objective)}</span>}
+            <span>{counted(summary.groundRules, "ground rule")}</span>
+            <span>{summary.seconds.toFixed(2)} s</span>
           </span>
         </>
       )}

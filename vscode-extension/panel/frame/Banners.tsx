@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import type { Failure, Problem, Trial } from "../../src/protocol/viewer";
-import { Button, Icon, IconButton } from "../parts/controls";
+import { Button, Icon, IconButton, Message } from "../parts/controls";
 import { AtomName, PlaceLink } from "../parts/text";
 import { editor } from "../state/editor";
 import { model, overview, refusal, showCurrent, tryOut } from "../state/session";
@@ -23,7 +23,7 @@ export function Banners() {
       {refusal.value && <Refusal failure={refusal.value} />}
       {isCurrent && status?.state === "failed" && !refusal.value && (
         <Banner tone="error" icon="error" action={run}>
-          {status.message} This is the last good result.
+          <Message text={status.message} /> This is the last good result.
         </Banner>
       )}
       {isCurrent && status?.state === "stale" && (
@@ -67,7 +67,7 @@ function Refusal({ failure }: { failure: Failure }) {
   const dismiss = <IconButton icon="close" label="Dismiss" onClick={() => (refusal.value = undefined)} />;
   return (
     <Banner tone="error" icon="error" action={dismiss}>
-      {failure.message}
+      <Message text={failure.message} />
       <Problems problems={failure.problems} />
     </Banner>
   );
@@ -78,7 +78,7 @@ function Problems({ problems }: { problems: Problem[] }) {
     <ul class="problems">
       {problems.map(({ message, place, related }) => (
         <li key={message}>
-          {message} <PlaceLink place={place} />
+          <Message text={message} /> <PlaceLink place={place} />
           <Problems problems={related} />
         </li>
       ))}

@@ -100,11 +100,11 @@ export function Form(props: { class: string; onSubmit(): void; children: Compone
 }
 
 /** What is folded away is not rendered, and so asks the server nothing. */
-export function Fold({ summary, children }: { summary: string; children: ComponentChildren }) {
+export function Fold({ id, summary, children }: { id?: string; summary: string; children: ComponentChildren }) {
   const [isOpen, setOpen] = useState(false);
   return (
     <>
-      <button type="button" class="fold" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+      <button id={id} type="button" class="fold" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
         <Icon name={isOpen ? "chevron-down" : "chevron-right"} />
         {summary}
       </button>
@@ -140,11 +140,18 @@ export function Pages({ from, to, first, page }: PagesProps) {
   );
 }
 
+/** The server's messages put code between backticks. */
+export function Message({ text }: { text: string }) {
+  return <>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>;
+}
+
 export function Empty({ icon, title, children }: { icon: string; title: string; children?: ComponentChildren }) {
   return (
     <div class="empty">
       <Icon name={icon} />
-      <h2>{title}</h2>
+      <h2>
+        <Message text={title} />
+      </h2>
       {children}
     </div>
   );

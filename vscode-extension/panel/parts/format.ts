@@ -1,4 +1,5 @@
 const COUNT = new Intl.NumberFormat("en");
+const HUNDREDTHS = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 export function belief(value: number): string {
@@ -14,7 +15,12 @@ export function amount(value: number): string {
   if (size < 0.001) {
     return value.toExponential(0);
   }
-  return size >= 999.5 ? COMPACT.format(value) : value.toPrecision(size < 1 ? 2 : 3);
+  return size >= 999.5 ? COMPACT.format(value) : value.toPrecision(size < 0.01 ? 1 : size < 1 ? 2 : 3);
+}
+
+/** With the digits that tell two runs of a large model apart. */
+export function objective(value: number): string {
+  return value < 1 ? amount(value) : HUNDREDTHS.format(value);
 }
 
 export function shortCount(count: number): string {

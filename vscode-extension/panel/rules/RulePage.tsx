@@ -33,7 +33,7 @@ function Details({ summary }: { summary: RuleSummary }) {
           <PlaceLink place={rule.place} />
         </div>
         {rule.description && <h1>{rule.description}</h1>}
-        <code class="source">{rule.text}</code>
+        {rule.place && <code class="source">{rule.text}</code>}
       </header>
       {rule.place && <RuleActions rule={rule} />}
       <dl class="measures">

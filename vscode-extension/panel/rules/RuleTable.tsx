@@ -18,7 +18,7 @@ interface Measure {
 
 const COST: Measure = { key: "cost", short: "Cost", long: "Cost", format: amount };
 export const MEASURES: Measure[] = [
-  { key: "groundings", short: "Ground", long: "Ground rules", format: shortCount },
+  { key: "groundings", short: "All", long: "Ground rules", format: shortCount },
   { key: "active", short: "Active", long: "Active", format: shortCount },
   { key: "violated", short: "Violated", long: "Violated", format: shortCount },
   { key: "distance", short: "Total", long: "Total dissatisfaction", format: amount },
@@ -39,7 +39,19 @@ export function RuleTable() {
   return (
     <div class="rule-table">
       <table>
+        <colgroup>
+          <col />
+          {MEASURES.map(({ key }) => (
+            <col key={key} class={key} />
+          ))}
+        </colgroup>
         <thead>
+          <tr class="topics">
+            <td />
+            <th colSpan={3}>Ground rules</th>
+            <th colSpan={2}>Dissatisfaction</th>
+            <td />
+          </tr>
           <tr>
             <Heading text={counted(rules.length, "rule")} title="Sort as in the file" />
             {MEASURES.map((measure) => (
@@ -84,7 +96,7 @@ function Row({ summary, drawn, share }: { summary: RuleSummary; drawn: Measure; 
       </tr>
       <tr>
         <td colSpan={MEASURES.length + 1}>
-          <code>{rule.text}</code>
+          {rule.place ? <code>{rule.text}</code> : rule.description}
           <div class="gauge" style={{ "--belief": percent(share) }} />
         </td>
       </tr>

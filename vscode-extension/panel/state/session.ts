@@ -38,6 +38,7 @@ export function showModel(next: ShownModel): void {
   });
   // A change of our own refreshes the panel when its answer comes.
   if (!before || isAnother || (before.status?.run !== next.status?.run && changesUnderWay.value === 0)) {
+    refusal.value = undefined;
     refresh(before?.status?.run && !isAnother ? "other" : undefined);
   }
 }

@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { Atom, DecisionKind } from "../../src/protocol/viewer";
 import { Button, Form } from "../parts/controls";
 import { belief } from "../parts/format";
+import { rescueFocus } from "../parts/Page";
 import { change, tryOut } from "../state/session";
 
 /** The actions that need a value. */
@@ -15,6 +16,8 @@ type Valued = keyof typeof VALUED;
 
 export function AtomActions({ atom: { atom, kind, value, decision } }: { atom: Atom }) {
   const [action, setAction] = useState<Valued>();
+  const buttons = useRef<HTMLDivElement>(null);
+  useEffect(() => rescueFocus(buttons.current?.querySelector("button")), [action, decision]);
   const decide = (kind: DecisionKind, value: number | null = null) => change("decide", { kind, atom, value });
   const offered: Valued[] = kind === "target" ? ["fix", "prefer", "whatIf"] : kind === "observed" ? ["whatIf"] : [];
 
@@ -28,7 +31,7 @@ export function AtomActions({ atom: { atom, kind, value, decision } }: { atom: A
 
   return (
     <div>
-      <div class="actions">
+      <div ref={buttons} class="actions">
         {offered.map((name) => (
           <Button
             key={name}

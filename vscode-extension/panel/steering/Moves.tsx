@@ -2,7 +2,7 @@
 
 import type { Comparison, Move, Params, RunPair } from "../../src/protocol/viewer";
 import { Button, IconButton, PAGE_SIZE, Pages } from "../parts/controls";
-import { amount, belief, counted, percent } from "../parts/format";
+import { belief, counted, objective, percent } from "../parts/format";
 import { AtomLink } from "../parts/text";
 import { change, lastChange, overview } from "../state/session";
 import { useAnswer } from "../state/useAnswer";
@@ -44,7 +44,7 @@ function Headline({ comparison: { before, after, moves } }: { comparison: Compar
       {moves.total ? `${counted(moves.total, "atom")} moved` : "Nothing moved"}
       {before.objective !== null && after.objective !== null && (
         <span class="muted">
-          objective {amount(before.objective)} → {amount(after.objective)}
+          objective {objective(before.objective)} → {objective(after.objective)}
         </span>
       )}
     </h2>

@@ -40,7 +40,7 @@ export function RuleActions({ rule: { number, weight } }: { rule: Rule }) {
           </button>
         </>
       )}
-      <Button icon={isOff ? "circle-large-filled" : "circle-slash"} onClick={toggle}>
+      <Button icon={isOff ? "check" : "circle-slash"} onClick={toggle}>
         Switch {isOff ? "on" : "off"}
       </Button>
     </Form>

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { RunPair, SavedRun } from "../../src/protocol/viewer";
 import { Button, Form, Icon, IconButton, Select } from "../parts/controls";
-import { amount, counted } from "../parts/format";
+import { counted, objective } from "../parts/format";
 import { editor } from "../state/editor";
 import { change, overview } from "../state/session";
 import { useAnswer } from "../state/useAnswer";
@@ -55,12 +55,12 @@ export function titleOfRun(run: string): string {
   return run === "trial" ? "the what-if" : `the ${run} run`;
 }
 
-function Row({ name, savedAt, summary: { status, objective, decisions } }: SavedRun) {
+function Row({ name, savedAt, summary }: SavedRun) {
   const run = SAVED + name;
   const facts = [
     TIME.format(new Date(savedAt)),
-    objective === null ? status : `objective ${amount(objective)}`,
-    decisions > 0 && counted(decisions, "decision"),
+    summary.objective === null ? summary.status : `objective ${objective(summary.objective)}`,
+    summary.decisions > 0 && counted(summary.decisions, "decision"),
   ];
 
   async function remove() {

@@ -8,7 +8,7 @@ export interface Editor {
   /** The panel has loaded, and listens. */
   greet(): void;
   ask(name: string, params: object): Promise<Reply<unknown>>;
-  run(): Promise<unknown>;
+  run(): PromiseLike<unknown>;
   cancel(): Promise<unknown>;
   setLive(live: boolean): Promise<void>;
   pin(pinned: boolean): void;

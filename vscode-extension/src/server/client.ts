@@ -9,7 +9,7 @@ import { installServer, ownEnvironment } from "./installation";
 import { findServer } from "./programs";
 
 /** The only commands that a link in a hover can call. */
-const LINKED_COMMANDS = ["psl.showAtom", "psl.showRule"];
+const LINKED_COMMANDS = ["psl.openAtom", "psl.openRule"];
 
 export class Server {
   private client: Promise<LanguageClient | undefined> | undefined;
@@ -23,10 +23,18 @@ export class Server {
     private readonly middleware: Middleware,
   ) {}
 
-  /** Tries once. After a failure or a refused installation, only `restart` tries again. */
+  /** Tries once, so that opening files does not repeat a failure or a question. */
   start(): Promise<LanguageClient | undefined> {
     this.client ??= this.launch().catch((error) => void this.complain(error));
     return this.client;
+  }
+
+  /** For the user's own commands, which deserve another look for the server and another offer to install it. */
+  async insist(): Promise<boolean> {
+    if (this.client && !(await this.client)?.needsStop()) {
+      await this.restart();
+    }
+    return (await this.start()) !== undefined;
   }
 
   async restart(): Promise<void> {
@@ -65,7 +73,7 @@ export class Server {
   }
 
   private async offerInstallation(): Promise<void> {
-    const choice = await window.showInformationMessage(
+    const choice = await window.showWarningMessage(
       "PSL support needs the psl-lsp server. Install it, with libraries from PyPI, in an environment of its own?",
       "Install",
       "Set Path",
