@@ -110,6 +110,8 @@ class Explainer:
         summaries = []
         for number, rule in enumerate(self.inference.grounding.rules):
             groundings, active, violated, distance, cost = self.inference.statistics(rule)
+            # What is left of a satisfied constraint's distance is rounding.
+            distance = round(distance, 9)
             view, mean = self._narrator.rulebook.view(number), distance / max(groundings, 1)
             summaries.append(RuleSummary(view, groundings, active, violated, distance, mean, cost))
         return tuple(summaries)
