@@ -1,5 +1,6 @@
 """Minimal sets of hard rows that cannot hold together."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ import numpy as np
 from psl_lsp.arrays import Flags, Floats, Ints
 from psl_lsp.engine.problem import Problem
 from psl_lsp.engine.solver.certificate import MAX_VIOLATION
-from psl_lsp.engine.solver.feasibility import check_feasibility, decide
+from psl_lsp.engine.solver.feasibility import ROUNDING, check_feasibility, region_within
 from psl_lsp.engine.solver.matrix import Matrix
 from psl_lsp.engine.solver.watch import Watch
 
@@ -35,19 +36,22 @@ def _shrink(problem: Problem, rows: Ints) -> Ints:
     """Leave rows out for as long as the rest conflict: more at a time after a success, fewer after a failure."""
     if len(rows) == 1:
         return rows
+    from psl_lsp.engine.solver.linear import LinearProgram
+
     conflict = _without_other_atoms(problem.select(rows))
-    kept, needed, batch = np.arange(len(rows)), np.zeros(len(rows), np.bool_), 1
-    while len(kept) > 1 and len(doubtful := kept[~needed[kept]]):
-        batch = min(batch, len(doubtful), len(kept) - 1)
-        rest = np.setdiff1d(kept, doubtful[-batch:])
-        verdict = decide(conflict.select(rest), np.zeros(conflict.atom_count), Watch())
-        if verdict.conflicts:
-            kept, batch = np.unique(rest[min((places for places, _ in verdict.conflicts), key=len)]), batch * 2
-        elif batch > 1:
-            batch //= 2
-        else:
-            place = int(np.searchsorted(kept, doubtful[-1]))
-            needed[kept] = _spread_need(conflict.select(kept), verdict.beliefs, place, needed[kept])
+    region = region_within(conflict, MAX_VIOLATION)
+    program, no_costs = LinearProgram(region), np.zeros(conflict.atom_count)
+    kept, needed, count = np.ones(len(rows), np.bool_), np.zeros(len(rows), np.bool_), 1
+    while len(batch := np.flatnonzero(kept & ~needed)[-count:]):
+        program.bound_rows(batch, np.full(len(batch), -np.inf), np.full(len(batch), np.inf))
+        if (witness := program.minimise(no_costs)) is None:
+            kept[batch], count = False, 2 * len(batch)
+            continue
+        program.bound_rows(batch, region.lower[batch], region.upper[batch])
+        count = max(len(batch) // 2, 1)
+        if len(batch) == 1:
+            rest, place = conflict.select(np.flatnonzero(kept)), int(kept[: batch[0]].sum())
+            needed[kept] = _spread_need(rest, witness, place, needed[kept])
     return rows[kept]
 
 
@@ -63,14 +67,14 @@ def _spread_need(conflict: Problem, witness: Floats, first: int, needed: Flags) 
     def neighbours(row: int) -> Iterator[int]:
         """The rows that can be made the only violated one. While one is yielded, it is."""
         for atom, coefficient in zip(*by_row.row(row), strict=True):
-            change = -excesses[row] / coefficient
-            if not -1e-12 <= beliefs[atom] + change <= 1 + 1e-12:
+            change = (math.copysign(MAX_VIOLATION, excesses[row]) - excesses[row]) / coefficient
+            if not -ROUNDING <= beliefs[atom] + change <= 1 + ROUNDING:
                 continue
             rows, coefficients = by_atom.row(atom)
             before = beliefs[atom], excesses[rows]
             beliefs[atom] += change
             excesses[rows] = after = before[1] + coefficients * change
-            broken = rows[np.where(conflict.equality[rows], np.abs(after), after) > MAX_VIOLATION]
+            broken = rows[np.where(conflict.equality[rows], np.abs(after), after) > MAX_VIOLATION + ROUNDING]
             if len(broken) == 1 and not needed[broken[0]]:
                 yield broken[0]
             beliefs[atom], excesses[rows] = before

@@ -8,12 +8,13 @@ from psl_lsp.arrays import Floats, Ints
 from psl_lsp.engine.problem import Problem
 from psl_lsp.engine.solver.certificate import MAX_VIOLATION
 from psl_lsp.engine.solver.components import connected_components
-from psl_lsp.engine.solver.matrix import Matrix, sums_by
+from psl_lsp.engine.solver.matrix import Matrix, maxima_by, sums_by
 from psl_lsp.engine.solver.polytope import Polytope
 from psl_lsp.engine.solver.watch import Watch
 
 # A row that is violated by no more than this holds, as far as arithmetic can tell.
 ROUNDING = 1e-9
+CHAINING_ROUNDS = 16
 STEPS_PER_ROUND = 16
 FIRST_SUSPECTS = 1000
 
@@ -45,21 +46,27 @@ def check_feasibility(constraints: Problem, beliefs: Floats, watch: Watch) -> Ve
     count = FIRST_SUSPECTS
     while len(rows) and not watch.expired():
         chosen = np.sort(suspects[:count])
-        verdict = decide(constraints.select(chosen), beliefs, watch)
+        verdict = _decide(constraints.select(chosen), beliefs, watch)
         if verdict.conflicts or count >= len(rows):
             return Verdict(verdict.beliefs, [(chosen[found], forces) for found, forces in verdict.conflicts])
         count *= 4
     return Verdict(beliefs, [])
 
 
-def decide(constraints: Problem, beliefs: Floats, watch: Watch) -> Verdict:
+def region_within(constraints: Problem, tolerance: float) -> Polytope:
+    """The beliefs that violate no row by more than the tolerance."""
+    size, limits = constraints.atom_count, -constraints.constants
+    lower = np.where(constraints.equality, limits - tolerance, -np.inf)
+    return Polytope(np.zeros(size), np.ones(size), Matrix.of(constraints), lower, limits + tolerance)
+
+
+def _decide(constraints: Problem, beliefs: Floats, watch: Watch) -> Verdict:
     """Judge rows, none of them empty, by linear programming. Atoms in none of them keep their beliefs."""
     from psl_lsp.engine.solver.linear import LinearProgram
 
     used = Matrix.of(constraints).used_columns()
-    matrix, limits = Matrix.of(constraints).keep_columns(used), -constraints.constants
-    size, beliefs = matrix.width, beliefs.copy()
-    region = Polytope(np.zeros(size), np.ones(size), matrix, np.where(constraints.equality, limits, -np.inf), limits)
+    region = region_within(constraints, 0.0).keep_columns(used)
+    matrix, limits, size, beliefs = region.matrix, region.upper, region.matrix.width, beliefs.copy()
     if (values := LinearProgram(region, watch).minimise(np.zeros(size))) is not None:
         beliefs[used] = np.clip(values, 0.0, 1.0)
         return Verdict(beliefs, [])
@@ -77,6 +84,8 @@ def decide(constraints: Problem, beliefs: Floats, watch: Watch) -> Verdict:
         limits[rows] * signs,
     )
     program = LinearProgram(elastic, watch)
+    if len(rows) > FIRST_SUSPECTS:
+        program.use_interior_point()
     if (values := program.minimise(np.repeat([0.0, 1.0], [size, components.count]))) is None:
         return Verdict(beliefs, [])
     beliefs[used] = np.clip(values[:size], 0.0, 1.0)
@@ -104,6 +113,8 @@ def _descend(constraints: Problem, rows: Ints, beliefs: Floats, watch: Watch) ->
     violations = np.abs(_violations(rest, beliefs))
     if violations.max(initial=0.0) <= ROUNDING:
         return beliefs, rows[:0]
+    beliefs = _chain_forward(rest, beliefs, watch)
+    violations = np.abs(_violations(rest, beliefs))
     components = connected_components(Matrix.of(rest))
     while True:
         of_row = components.of_rows(Matrix.of(rest))
@@ -114,6 +125,22 @@ def _descend(constraints: Problem, rows: Ints, beliefs: Floats, watch: Watch) ->
         worst = violations.max()
         beliefs = _accelerated_steps(rest, beliefs)
         violations = np.abs(_violations(rest, beliefs))
+
+
+def _chain_forward(constraints: Problem, beliefs: Floats, watch: Watch) -> Floats:
+    """Raise each atom that alone can mend a row by rising. That settles implications far sooner than a descent."""
+    matrix = Matrix.of(constraints)
+    for _ in range(CHAINING_ROUNDS):
+        excesses = matrix.times(beliefs) + constraints.constants
+        violated = np.flatnonzero(np.where(constraints.equality, np.abs(excesses), excesses) > ROUNDING)
+        pulling = matrix.select(violated)
+        rises = -excesses[violated].take(pulling.entry_rows) / pulling.values
+        sole = (rises > 0) & (pulling.row_sums(rises > 0) == 1).take(pulling.entry_rows)
+        raised = np.minimum(beliefs + maxima_by(pulling.columns[sole], rises[sole], matrix.width), 1.0)
+        if np.array_equal(raised, beliefs) or watch.expired():
+            break
+        beliefs = raised
+    return beliefs
 
 
 def _accelerated_steps(constraints: Problem, beliefs: Floats) -> Floats:

@@ -23,7 +23,7 @@ ROUND_GROWTH = 0.12
 MAX_STEPS = 200_000
 # The gap says little about an atom under weak forces. So a certified component goes on until its beliefs have settled,
 # for at most this share of its steps so far plus the goal's spare steps.
-SETTLING_SHARE = 0.5
+SETTLING_SHARE = 0.3
 # When to first ask whether the components that are still open could be factorised instead.
 PATIENCE = 1000
 

@@ -3,7 +3,7 @@
 import highspy
 import numpy as np
 
-from psl_lsp.arrays import Floats
+from psl_lsp.arrays import Floats, Ints
 from psl_lsp.engine.solver.polytope import Polytope
 from psl_lsp.engine.solver.watch import Watch
 
@@ -20,7 +20,12 @@ class LinearProgram:
         starts, columns = matrix.starts.astype(np.int32), matrix.columns.astype(np.int32)
         highs.addRows(matrix.height, region.lower, region.upper, len(columns), starts, columns, matrix.values)
         if watch:
-            highs.cbSimplexInterrupt.subscribe(lambda event: event.interrupt(watch.expired()))
+            for callback in (highs.cbSimplexInterrupt, highs.cbIpmInterrupt):
+                callback.subscribe(lambda event: event.interrupt(watch.expired()))
+
+    def use_interior_point(self) -> None:
+        """Reach the vertex from the inside, which is faster where the simplex method needs many dense pivots."""
+        self._highs.setOptionValue("solver", "ipx")
 
     def minimise(self, costs: Floats) -> Floats | None:
         """A best vertex, or None if the region is empty or time ran out."""
@@ -33,3 +38,6 @@ class LinearProgram:
     def row_forces(self) -> Floats:
         """The force with which each row is held down at the last vertex."""
         return -np.array(self._highs.getSolution().row_dual)
+
+    def bound_rows(self, rows: Ints, lower: Floats, upper: Floats) -> None:
+        self._highs.changeRowsBounds(len(rows), rows.astype(np.int32), lower, upper)
