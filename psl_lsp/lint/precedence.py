@@ -34,6 +34,9 @@ def without_repeats(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
         if found.code == "constraint-conflict":
             # The rules alone only suggest what the data has shown.
             return conflicting.issuperset(_places(found))
+        if found.code == "no-groundings" and found.related:
+            # A predicate without rows is a cause of its own, and may concern other rules too.
+            return False
         return any(
             _overlap(place, other)
             for code in _BETTER.get(found.code, ())

@@ -1,10 +1,18 @@
 """The checks that read the data, apart from those that stop a run."""
 
+import random
+from itertools import product
+
 import pytest
 
+from psl_lsp.lint.data_stage import ground_sound_rules
 from psl_lsp.lint.precedence import without_repeats
+from psl_lsp.lint.text_stage import check_text
+from psl_lsp.model.data import load_facts
+from psl_lsp.model.loading import load_model
 from tests.fixtures import write_model
 from tests.lint.harness import check, findings
+from tests.lint.random_constraints import ARITIES, random_constraint
 
 ROLES = {"Role/2": "ann manager; bob clerk"}
 PEOPLE = {"T/1": "ann; bob"}
@@ -247,3 +255,35 @@ def test_a_missing_file_silences_what_depends_on_it(tmp_path):
     path = write_model(tmp_path, '1: Role(P, "x") -> T(P)\n1: Role(P, R) -> !T(R)', ROLES, PEOPLE)
     (tmp_path / "Role_observations.txt").unlink()
     assert [found.code for found in findings(path)] == ["missing-file"]
+
+
+def test_a_rule_is_reported_as_empty_just_if_it_is(tmp_path):
+    rng = random.Random(3)
+    empty = 0
+    for number in range(60):
+        rules = [random_constraint(rng) for _ in range(4)]
+        text = "\n".join(rng.choice([rule, "1: " + rule.replace(" .", "")]) for rule in rules)
+        path = write_model(tmp_path / str(number), text, *random_data(rng))
+        found = without_repeats(findings(path))
+        model = load_model(path)
+        for rule in ground_sound_rules(check_text(model)[0], load_facts(model)).grounding.rules:
+            line = (path, rule.statement.location.line)
+            own = [finding for finding in found if finding.location[:2] == line]
+            if rule.row_count:
+                assert not any("no groundings" in finding.message for finding in own), text
+            else:
+                assert own or any(link.location[:2] == line for finding in found for link in finding.related), text
+                empty += 1
+    assert empty > 40
+
+
+def random_data(rng):
+    observed, targets = {}, {}
+    for name, arity in (ARITIES | {"F": 1}).items():
+        density = rng.choice([0, 0.2, 0.5, 0.9, 1])
+        rows = [" ".join(row) for row in product("abcd", repeat=arity) if rng.random() < density]
+        unknown = [row for row in rows if name not in "OF" and rng.random() < 0.7]
+        observed[f"{name}/{arity}"] = ";".join(f"{row} {rng.choice([0, 0.4, 1])}" for row in rows if row not in unknown)
+        if name not in "OF":
+            targets[f"{name}/{arity}"] = ";".join(unknown)
+    return observed, targets

@@ -10,6 +10,7 @@ from psl_lsp.lint import data_stage
 from psl_lsp.lint.data_stage import check_result
 from psl_lsp.lint.fixing import apply_fixes
 from psl_lsp.model.data import load_facts
+from psl_lsp.model.decisions import Decision, Pattern
 from psl_lsp.model.loading import load_model
 from tests.fixtures import write_files, write_model
 from tests.lint.harness import check, findings
@@ -166,6 +167,13 @@ def test_many_copies_of_a_conflict_do_not_hide_another(tmp_path):
     many, other = sorted(raised.value.diagnostics, key=lambda found: found.location)
     assert '`P("n0")` = 0 (unlisted). The same conflict arises in at least' in many.message
     assert other.message == '`S(+X) = 3` and `S("a") <= 0.5` cannot hold together.'
+
+
+def test_a_decision_in_a_conflict_is_named_as_one(tmp_path):
+    path = write_model(tmp_path, "T(X) <= 0.5 .", {}, {"T/1": "a"})
+    [found] = errors_of(path, decisions=[Decision("fix", Pattern("T", ("a",)), 0.8)])
+    assert found.message == '`T("a") <= 0.5` and your decision `T("a")` = 0.8 cannot hold together.'
+    assert found.location.path == path
 
 
 def test_observations_that_break_a_constraint_only_warn(tmp_path):

@@ -68,7 +68,7 @@ def _simplified(found: Derivation) -> Derivation:
 
 
 def _contradictions(group: _Group, steps: int) -> Iterator[Derivation]:
-    inequalities = [found for rule in group for found in inequalities_of(rule) if len(found.addends) <= MAX_ADDENDS]
+    inequalities = [found for rule in group if len(rule.all(Atom)) <= MAX_ADDENDS for found in inequalities_of(rule)]
     # Every contradiction needs an inequality that fails with all atoms at 0. Logical rules never do.
     if not any(inequality.constant > TOLERANCE for inequality in inequalities):
         return

@@ -75,14 +75,22 @@ def _conflicts(grounding: Grounding) -> Iterator[Diagnostic]:
 
 def _account(grounding: Grounding, rows: Ints) -> tuple[str, list[Related]]:
     constraints = [grounding.ground_rule(row) for row in rows[:_LINKED].tolist()]
-    names = listed([f"`{rule.text}`" for rule in constraints[:_NAMED]], total=len(rows))
+    names = listed([_name(rule, grounding.facts) for rule in constraints[:_NAMED]], total=len(rows))
+    constraints = [rule for rule in constraints if not is_decided(rule.statement.location)]
     observations = _observations(constraints, grounding.facts)
     if len(rows) > 1:
         message = f"{names} cannot hold together{_given(observations)}."
     else:
         message = f"{names} cannot hold for any beliefs from 0 to 1{_given(observations)}."
     links = [Related(rule.statement.location, _grounds_as(rule, grounding.facts)) for rule in constraints]
-    return message, [*links, *(found.link for found in observations)]
+    return message[0].upper() + message[1:], [*links, *(found.link for found in observations)]
+
+
+def _name(constraint: GroundRule, facts: Facts) -> str:
+    if not is_decided(constraint.statement.location):
+        return f"`{constraint.text}`"
+    atom, twin = (int(term.atoms[0]) for term in constraint.terms)
+    return f"your decision `{facts.text_of(atom)}` = {facts.values[twin]:g}"
 
 
 def _grounds_as(constraint: GroundRule, facts: Facts) -> str:

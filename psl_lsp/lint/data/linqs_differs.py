@@ -36,9 +36,10 @@ def _counts_over_closed_predicates(grounded: Grounded) -> Iterator[Diagnostic]:
             if difference := next(_different_counts(rule, term, counts[0]), None):
                 binding, ours, theirs = difference
                 case = f"For {binding_text(binding)}, " if binding else ""
+                passing = " that pass the filter" if _is_filtered(rule, term) else ""
                 message = (
                     f"{case}`|{counts[0].variable.name}|` is {ours:,}, "
-                    f"the number of listed `{written(term.atom, binding)}`. "
+                    f"the number of listed `{written(term.atom, binding)}`{passing}. "
                     f"LINQS makes it {theirs:,}, as it also counts the unlisted atoms of a closed predicate."
                 )
                 yield CHECK.at(rule.statement.excerpt.locate(counts[0].span), message, fixes=_filtering(rule, term))
@@ -60,13 +61,13 @@ def _targets_with_both_signs(grounded: Grounded) -> Iterator[Diagnostic]:
         if pairs:
             flags = np.concatenate([np.empty(0, np.bool_), *(_clashes(found, pairs) for found in _instances(rule))])
             if len(rows := _costly(grounded.grounding, rule.rows.start + np.flatnonzero(flags))):
-                cause = "one target stands on both sides"
-                yield _discarded(grounded.grounding, rule, rows, f"It does so to a weighted rule where {cause}.")
+                cause = "It does so wherever a weighted rule pushes one target both up and down."
+                yield _discarded(grounded.grounding, rule, rows, cause)
 
 
 @CHECK.on_data
 def _sums_of_one_atom(grounded: Grounded) -> Iterator[Diagnostic]:
-    """LINQS drops `a * atom <= b` wherever `b` is 1 or more, whatever `a` is."""
+    """LINQS drops `a * atom <= b` wherever `b` is 1 or more, whatever `a` is. Plain atoms need no data to show it."""
     problem = grounded.grounding.problem
     for rule in grounded.grounding.rules:
         form = rule.form
@@ -120,12 +121,16 @@ def _passing(rule: GroundedRule, term: Term, bindings: Bindings, variable: str, 
 def _filtering(rule: GroundedRule, term: Term) -> Iterator[Fix]:
     """A filter on the atom itself keeps LINQS to the listed atoms, but also drops those that are listed with 0."""
     [variable, *others] = term.summed
-    if not others and all(found.variable.name != variable for found in rule.form.filters):
-        text = f"{{{variable}: {written(term.atom, {}).replace(f'+{variable}', variable)}}}"
+    if not others and not _is_filtered(rule, term):
+        text = f"{{{variable}: {written(term.atom).replace(f'+{variable}', variable)}}}"
         edit = rule.statement.excerpt.edit(after(rule.statement.span), f" {text}")
         values = rule.block.bindings.catalog.facts.tables[term.atom.key].values
         # A fix that is safe on this data need not be on the next.
         yield Fix(f"Add the filter `{text}`{'' if values.all() else ', which also skips zeros'}", (edit,), safe=False)
+
+
+def _is_filtered(rule: GroundedRule, term: Term) -> bool:
+    return any(condition.variable.name in term.summed for condition in rule.form.filters)
 
 
 def _instances(rule: GroundedRule) -> Iterator[Instances]:

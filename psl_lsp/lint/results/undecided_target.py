@@ -17,7 +17,7 @@ target Good/1: atlas
 ```
 
 ## Use instead
-Square the rules, or add a weak squared prior. Either makes the optimum unique.
+A squared prior, however weak, leaves one best value. Where rules push against each other, so does squaring them.
 ```psl
 1.0: Praised(B) -> Good(B) ^2
 1.0: Panned(B) -> !Good(B) ^2
@@ -49,5 +49,5 @@ def _wide_ranges(inference: Inference) -> Iterator[Diagnostic]:
         else:
             message = f"The model leaves a target undecided. {message}"
         yield CHECK.at(
-            group.location, f"{message} Square the rules, or add a prior such as `{group.prior}`.", group.related
+            group.location, f"{message} A weak prior such as `{group.prior}` would decide it.", group.related
         )

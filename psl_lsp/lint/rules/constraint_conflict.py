@@ -33,10 +33,8 @@ from collections.abc import Iterator
 
 from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.lint.check import Check
-from psl_lsp.lint.conflicts.search import contradictions
-from psl_lsp.lint.conflicts.wording import Account
 from psl_lsp.lint.text_stage import SoundRules
-from psl_lsp.syntax.tree import Atom
+from psl_lsp.syntax.tree import ArithmeticRule, Atom
 
 CHECK = Check("constraint-conflict", "warning", __doc__)
 
@@ -47,8 +45,12 @@ def _from_the_rules(sound: SoundRules) -> Iterator[Diagnostic]:
     if model.options.relax:
         return
     hard = {statement.rule: statement for statement in sound.distinct if statement.rule.weight is None}
-    if not hard:
+    # Beliefs of 0 satisfy every logical rule, so most models need not load the search.
+    if not any(isinstance(rule, ArithmeticRule) for rule in hard):
         return
+    from psl_lsp.lint.conflicts.search import contradictions
+    from psl_lsp.lint.conflicts.wording import Account
+
     # A constraint on closed predicates alone has no groundings.
     closed = {key for key, predicate in model.predicates.items() if not predicate.is_open(model.split)}
     constraints = tuple(rule for rule in hard if any(atom.key not in closed for atom in rule.all(Atom)))
