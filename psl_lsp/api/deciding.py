@@ -5,9 +5,9 @@ from typing import NoReturn
 
 import numpy as np
 
+from psl_lsp.api.running import Run
 from psl_lsp.diagnostics import UsageError, counted
-from psl_lsp.engine.decided import Effect, is_twin
-from psl_lsp.engine.inference import Inference
+from psl_lsp.engine.decided import Effect
 from psl_lsp.model.config import canonical
 from psl_lsp.model.decisions import Decision, History, Kind, Pattern
 from psl_lsp.model.facts import Facts
@@ -47,23 +47,20 @@ def decision_on(kind: Kind, pattern: Pattern, value: float | None) -> Decision:
     return Decision(kind, pattern, {"reject": 0.0, "prefer": 1.0}.get(kind) if value is None else float(value))
 
 
-def holding(patterns: Sequence[Pattern], inference: Inference) -> Iterator[Decision]:
+def holding(patterns: Sequence[Pattern], run: Run) -> Iterator[Decision]:
     """A fix at its present value for each atom that the patterns cover."""
-    facts = inference.facts
+    facts = run.effect.facts
     effect = Effect([Decision("fix", pattern) for pattern in patterns], facts)
     refuse_unmatched(effect.decisions, effect)
     for atom in np.flatnonzero(effect.governors >= 0).tolist():
         pattern = Pattern(facts.table_of(atom).predicate.name, facts.arguments_of(atom))
-        yield Decision("fix", pattern, min(max(float(inference.values[atom]), 0.0), 1.0))
+        yield Decision("fix", pattern, min(max(float(run.inference.values[atom]), 0.0), 1.0))
 
 
 def refuse_unmatched(new: Iterable[Decision], effect: Effect) -> None:
     """A stored decision may outlive its atoms, but a new one without any is a mistake."""
     unmatched = set(effect.unmatched)
     for decision in new:
-        table = effect.facts.tables.get(decision.pattern.predicate.upper())
-        if table is not None and is_twin(table):
-            raise UsageError(f"`{table.predicate.name}` only records decisions. Decide on the atom that it stands for.")
         if decision in unmatched:
             _refuse(decision, effect.facts)
 

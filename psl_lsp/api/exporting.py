@@ -12,7 +12,6 @@ from psl_lsp.api.output import refuse_to_replace_inputs
 from psl_lsp.api.running import Run
 from psl_lsp.arrays import Flags
 from psl_lsp.diagnostics import UsageError
-from psl_lsp.engine.amending import atoms_of
 from psl_lsp.engine.decided import is_added, is_twin
 from psl_lsp.engine.grounding import GroundedRule
 from psl_lsp.engine.reweighting import reweighted
@@ -85,7 +84,7 @@ class _Export:
         name, observed, added, effect = table.predicate.name, ~table.is_target, is_added(table), self.run.effect
         if is_twin(table):
             observations = self._written(name, table, observed)
-        elif ((effect.under("fix") | effect.under("reject"))[atoms_of(table)] & observed & ~added).any():
+        elif np.isin(table.first_atom + np.flatnonzero(~added), effect.overridden).any():
             observations = self._written(f"{name}_decided_observations", table, observed)
         else:
             observations = [*self._given(table, "observations")]

@@ -104,7 +104,7 @@ def run(
     blocking.remove(constraint_conflict.CHECK)
     diagnostics += [*facts.diagnostics, *check_data(grounded, blocking)]
     if errors := errors_in(diagnostics) or list(left_out(grounded)):
-        raise ModelError(map(_placed, errors))
+        raise ModelError(_placed(_with_suspicion(error, decided.effect)) for error in errors)
     grounded = replace(grounded, grounding=(grounding := unrelaxed(grounded.grounding)))
     start = warm_start(previous, grounding) if previous else None
     solution = solve(grounding.problem, start=start, time_limit=time_limit, progress=progress)
@@ -143,6 +143,13 @@ def _no_config(model: Model) -> Diagnostic:
     else:
         message = "These rules have no data. Put a `.data` file, or a JSON or YAML config that names them, beside them."
     return Diagnostic("missing-file", "error", message, Location(model.path))
+
+
+def _with_suspicion(error: Diagnostic, effect: Effect) -> Diagnostic:
+    """`check` does not see decisions, so it could not reproduce an error that they cause."""
+    if error.code != "missing-target" or not effect.changes_data:
+        return error
+    return replace(error, message=f"{error.message} Your decisions have changed the data, and may be the cause.")
 
 
 def _placed(diagnostic: Diagnostic) -> Diagnostic:

@@ -15,7 +15,7 @@ from psl_lsp.diagnostics import UsageError
 from psl_lsp.engine.decided import Effect, apply_decisions
 from psl_lsp.files import absolute
 from psl_lsp.model.data import load_facts
-from psl_lsp.model.decisions import Decision, History, Kind
+from psl_lsp.model.decisions import TAKING_BACK, Decision, History, Kind, Pattern
 from psl_lsp.model.facts import Facts
 from psl_lsp.model.loading import load_model
 from psl_lsp.model.model import Model
@@ -108,18 +108,20 @@ class Session:
         model = self.model
         patterns = [parse_pattern(atom, model) for atom in ([atoms] if isinstance(atoms, str) else atoms)]
         if kind == "fix" and value is None:
-            return self._take(model, list(holding(patterns, self.fresh().run.inference)))
+            return self._take(model, list(holding(patterns, self.fresh().run)))
         new = [decision_on(kind, pattern, value) for pattern in patterns]
-        if kind not in ("release", "remove"):
+        if kind not in TAKING_BACK:
             return self._take(model, new)
         refuse_idle(new, self.history)
         return self._take_back(new)
 
     def clear(self) -> Result:
         """Takes back all decisions, in one step that can be undone."""
-        return self._take_back(
-            [Decision("remove" if d.kind == "add" else "release", d.pattern) for d in self.decisions]
+        everything = (
+            Decision("remove" if kind == "add" else "release", Pattern(name, (None,) * len(arguments)))
+            for kind, (name, arguments), _ in self.decisions
         )
+        return self._take_back(list(dict.fromkeys(everything)))
 
     def undo(self) -> Result:
         while (history := self.history).done:
@@ -153,14 +155,7 @@ class Session:
 
     def fresh(self) -> Result:
         """The current result, inferred anew only if the rules, the data or the decisions have changed."""
-        current, model = self.current, self.model
-        is_fresh = (
-            current is not None
-            and (current.run.model.statements, current.run.model.options) == (model.statements, model.options)
-            and current.run.facts is load_facts(model, self.progress)
-            and tuple(current.run.effect.decisions) == self._history_of(model).standing
-        )
-        return current if current and is_fresh else self.infer()
+        return self._current_if_fresh() or self.infer()
 
     def is_behind(self) -> bool:
         """Whether the decisions that stand are not those of the current result."""
@@ -168,7 +163,8 @@ class Session:
 
     def export(self, folder: str | PathLike[str]) -> Path:
         """Writes the decisions as data files and rules, and returns the config that runs the model with them."""
-        return export_decisions(self.fresh().run, Path(folder))
+        fresh = self._current_if_fresh()
+        return export_decisions(fresh.run if fresh else self._run(self.model, self.decisions), Path(folder))
 
     def save(self, name: str, result: Result | None = None) -> None:
         """Saves a result, by default that of the model as it is now."""
@@ -203,6 +199,16 @@ class Session:
     @property
     def store(self) -> "Store":
         return self._store_at(self.store_path)
+
+    def _current_if_fresh(self) -> Result | None:
+        current, model = self.current, self.model
+        is_fresh = (
+            current is not None
+            and (current.run.model.statements, current.run.model.options) == (model.statements, model.options)
+            and current.run.facts is load_facts(model, self.progress)
+            and tuple(current.run.effect.decisions) == self._history_of(model).standing
+        )
+        return current if is_fresh else None
 
     def _store_at(self, path: Path) -> "Store":
         from psl_lsp.store.database import Store

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Mapping
 from psl_lsp.api.deciding import decision_on, parse_pattern, refuse_unmatched
 from psl_lsp.api.running import Run, run
 from psl_lsp.diagnostics import UsageError
-from psl_lsp.engine.decided import Effect
-from psl_lsp.model.decisions import Decision
+from psl_lsp.model.decisions import Decision, standing
 from psl_lsp.progress import Progress
 from psl_lsp.spelling import nearest
 from psl_lsp.syntax.document import Statement
@@ -28,9 +27,7 @@ def try_out(
         if not 0 <= weight < math.inf:
             raise UsageError(f"A weight must be a number from 0 up, and {weight:g} is not.")
     new = [_trial_of(base, atom, value) for atom, value in values.items()]
-    fixes = [decision for decision in new if decision.kind == "fix"]
-    refuse_unmatched(fixes, Effect(fixes, base.inference.facts))
-    decisions = [*base.effect.decisions, *new]
+    decisions = standing([*base.effect.decisions, *new])
     trial = run(
         base.model, facts=base.facts, decisions=decisions, weights=tried, previous=base.inference, progress=progress
     )
@@ -40,7 +37,7 @@ def try_out(
 
 def _trial_of(base: Run, atom: str, value: float) -> Decision:
     """An unlisted atom of a closed predicate is 0 and can be tried like any other, unless it looks like a typo."""
-    pattern, facts = parse_pattern(atom, base.model), base.inference.facts
+    pattern, facts = parse_pattern(atom, base.model), base.effect.facts
     table = facts.tables.get(pattern.predicate.upper())
     arguments = [text for text in pattern.arguments if text is not None]
     is_unlisted = (

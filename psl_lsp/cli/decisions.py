@@ -126,8 +126,8 @@ def export(model: Path, data: Path | None, output: Path) -> None:
     """Write the decisions as data files and rules, with a config that LINQS runs."""
     with progress_bar() as progress:
         session = psl_lsp.Session(model, data=data, progress=progress)
-        config = session.export(output)
-    note_decisions(session.fresh().run)
+        result, config = session.infer(), session.export(output)
+    note_decisions(result.run)
     click.echo(printable(str(config)))
 
 
@@ -145,6 +145,7 @@ def _take(
             after = step(session)
         finally:
             click.echo(printable(_change(history, session.history)), err=True)
+    note_decisions(after.run)
     report_moves(before, after, as_json, limit)
 
 

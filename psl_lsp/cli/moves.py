@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from psl_lsp.cli.terminal import note_decisions, printable
+from psl_lsp.cli.terminal import printable
 from psl_lsp.diagnostics import counted
 from psl_lsp.explain.numbers import decimals
 
@@ -23,7 +23,6 @@ _MOVES_IN_A_TERMINAL = 20
 def report_moves(before: "Result | None", after: "Result", as_json: bool, limit: int | None) -> None:
     """Exits with the status of the later run. There is no earlier one if the model could not be run."""
     comparison = None if before is None else before.compare(after)
-    note_decisions(after.run)
     if as_json:
         answer = {
             "before": before and before.summary,

@@ -80,6 +80,9 @@ def compare(model: Path, before: str, after: str | None, data: Path | None, as_j
     with progress_bar() as progress:
         session = psl_lsp.Session(model, data=data, progress=progress)
         first, second = session.open(before), session.infer() if after is None else session.open(after)
+    for which, result in (("first", first), ("second", second)):
+        if count := result.summary["decisions"]:
+            click.secho(f"The {which} run is shaped by {counted(count, 'decision')}.", fg="cyan", err=True)
     report_moves(first, second, as_json, limit)
 
 

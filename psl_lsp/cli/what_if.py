@@ -8,7 +8,7 @@ import click
 import psl_lsp
 from psl_lsp.cli.moves import limit_option, report_moves
 from psl_lsp.cli.options import data_option, json_option, model_argument
-from psl_lsp.cli.terminal import progress_bar
+from psl_lsp.cli.terminal import note_decisions, progress_bar
 from psl_lsp.diagnostics import UsageError
 
 
@@ -51,7 +51,8 @@ def command(
         raise UsageError("Say what to try, with `--value`, `--weight` or `--off`.")
     with progress_bar() as progress:
         session = psl_lsp.Session(model, data=data, progress=progress)
-        trial = session.what_if(values, weights=dict(weights.items()), off=off)
+        base, trial = session.infer(), session.what_if(values, weights=dict(weights.items()), off=off)
         if save is not None:
             session.save(save, trial)
-    report_moves(session.current, trial, as_json, limit)
+    note_decisions(base.run)
+    report_moves(base, trial, as_json, limit)

@@ -41,6 +41,16 @@ class Effect:
         """How many decisions shape the result."""
         return int(np.count_nonzero(self.reach[self._kinds != "release"]))
 
+    @property
+    def changes_data(self) -> bool:
+        """Whether an atom is added or an observation overridden."""
+        return bool(self.decisions) and (len(self.overridden) > 0 or bool((self._adders >= 0).any()))
+
+    @cached_property
+    def overridden(self) -> Ints:
+        """The observations that are fixed or rejected."""
+        return np.flatnonzero((self.under("fix") | self.under("reject")) & ~np.isnan(self.facts.values))
+
     @cached_property
     def reach(self) -> Ints:
         """How many atoms each decision governs or has added."""
@@ -135,8 +145,7 @@ def apply_decisions(model: Model, facts: Facts, decisions: Sequence[Decision]) -
     facts = _with_additions(facts, decisions, path)
     effect = Effect(decisions, facts)
     values = np.array([decision.value for decision in decisions], np.float64)
-    overridden = np.flatnonzero((effect.under("fix") | effect.under("reject")) & ~np.isnan(facts.values))
-    if len(overridden):
+    if len(overridden := effect.overridden):
         facts = with_values(facts, overridden, values[effect.governors[overridden]])
 
     tables, rules = dict(facts.tables), []

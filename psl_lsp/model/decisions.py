@@ -10,6 +10,8 @@ from psl_lsp.source import Location
 from psl_lsp.syntax.tokens import quote
 
 Kind = Literal["fix", "prefer", "reject", "add", "release", "remove"]
+TAKING_BACK: tuple[Kind, ...] = ("release", "remove")
+_KINDS = get_args(Kind)
 
 # What decisions add to a model is in no file. It carries this name, in the folder of the config.
 SOURCE_NAME = "<decisions>"
@@ -60,6 +62,7 @@ class Step(NamedTuple):
     """What one undo takes back."""
 
     id: int
+    taken_at: str
     decisions: list[Decision]
 
 
@@ -83,7 +86,7 @@ class History:
 
     def followed_by(self, decisions: Sequence[Decision]) -> tuple[Decision, ...]:
         """The decisions that would stand after one more step."""
-        return _standing([*(decision for step in self.done for decision in step.decisions), *decisions])
+        return standing([*(decision for step in self.done for decision in step.decisions), *decisions])
 
     @cached_property
     def _keys(self) -> set[tuple[Kind, Pattern]]:
@@ -102,7 +105,7 @@ def is_decided(location: Location) -> bool:
 def checked_decision(kind: Any, predicate: Any, arguments: Any, value: Any) -> Decision:
     """A stored decision. Raises `ValueError` or `TypeError` if it is none that we could have written."""
     is_valid = (
-        kind in get_args(Kind)
+        kind in _KINDS
         and isinstance(predicate, str)
         and isinstance(arguments, list)
         and all(text is None or isinstance(text, str) for text in arguments)
@@ -113,7 +116,7 @@ def checked_decision(kind: Any, predicate: Any, arguments: Any, value: Any) -> D
     return Decision(kind, Pattern(predicate, tuple(arguments)), value)
 
 
-def _standing(history: Iterable[Decision]) -> tuple[Decision, ...]:
+def standing(history: Iterable[Decision]) -> tuple[Decision, ...]:
     """The additions, then the other decisions that no later one has wholly replaced. Of those, the last wins.
 
     A release stands only as an exception to an earlier pattern.

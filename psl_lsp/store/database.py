@@ -16,7 +16,6 @@ import sqlalchemy as sql
 from sqlalchemy import Boolean, Column, Connection, Float, ForeignKey, Integer, LargeBinary, Table, Text
 
 from psl_lsp.diagnostics import UsageError
-from psl_lsp.files import stamp_of
 from psl_lsp.model.decisions import Decision, History, Step, checked_decision
 
 FORMAT = 1
@@ -28,8 +27,9 @@ _STEPS = Table(
     "steps",
     _SCHEMA,
     Column("id", Integer, primary_key=True),
+    Column("taken_at", Text, nullable=False),
     Column("undone", Boolean, nullable=False),
-    # An id is never used again, so the id of the last step that is done stands for the whole history.
+    # An id is never used again, so the last step that is done stands for the whole history.
     sqlite_autoincrement=True,
 )
 _DECISIONS = Table(
@@ -70,14 +70,12 @@ class Store:
         self.path = path
         self._mode = "rw"
         self._engine = sql.create_engine("sqlite://", creator=self._connect, poolclass=sql.NullPool)
-        self._known: tuple[object, History] | None = None
+        self._known = History([], [])
 
     def history(self) -> History:
-        stamp = stamp_of(self.path)
-        if self._known is None or self._known[0] != stamp or stamp is None:
-            with self._reading() as connection:
-                self._known = (stamp, _read_history(connection) if connection else History([], []))
-        return self._known[1]
+        with self._reading() as connection:
+            self._known = _read_history(connection, self._known) if connection else History([], [])
+        return self._known
 
     def append(self, decisions: Sequence[Decision], based_on: History) -> bool:
         """Takes a step, and forgets those that were undone."""
@@ -87,12 +85,14 @@ class Store:
             undone = sql.select(_STEPS.c.id).where(_STEPS.c.undone)
             connection.execute(sql.delete(_DECISIONS).where(_DECISIONS.c.step.in_(undone)))
             connection.execute(sql.delete(_STEPS).where(_STEPS.c.undone))
-            step = connection.execute(sql.insert(_STEPS).values(undone=False)).lastrowid
+            taken_at = datetime.now(UTC).isoformat()
+            step = connection.execute(sql.insert(_STEPS).values(taken_at=taken_at, undone=False)).lastrowid
             rows = [
                 {"step": step, "kind": kind, "predicate": name, "arguments": json.dumps(arguments), "value": value}
                 for kind, (name, arguments), value in decisions
             ]
             connection.execute(sql.insert(_DECISIONS), rows)
+        self._known = History([*based_on.done, Step(step, taken_at, list(decisions))], [])
         return True
 
     def undo(self, based_on: History) -> bool:
@@ -194,17 +194,22 @@ class Store:
         return StoreError(f"`{self.path}` {reason}. Nothing in it was changed.")
 
 
-def _read_history(connection: Connection) -> History:
+def _read_history(connection: Connection, known: History) -> History:
+    """A step never changes, so it is read once. Its time tells it from a step of a store that was replaced."""
+    rows = connection.execute(sql.select(_STEPS).order_by(_STEPS.c.id)).all()
+    steps = {(step.id, step.taken_at): step for step in [*known.done, *known.undone]}
+    new = {number: Step(number, taken_at, []) for number, taken_at, _ in rows if (number, taken_at) not in steps}
+    if new:
+        query = sql.select(_DECISIONS).where(_DECISIONS.c.step >= min(new)).order_by(_DECISIONS.c.id)
+        for _, step, kind, name, arguments, value in connection.execute(query):
+            if step in new:
+                new[step].decisions.append(checked_decision(kind, name, json.loads(arguments), value))
     history = History([], [])
-    steps = {}
-    for number, undone in connection.execute(sql.select(_STEPS).order_by(_STEPS.c.id)):
-        steps[number] = Step(number, [])
-        (history.undone if undone else history.done).append(steps[number])
-    for _, step, kind, name, arguments, value in connection.execute(sql.select(_DECISIONS).order_by(_DECISIONS.c.id)):
-        steps[step].decisions.append(checked_decision(kind, name, json.loads(arguments), value))
-    return history
+    for number, taken_at, undone in rows:
+        (history.undone if undone else history.done).append(new.get(number) or steps[number, taken_at])
+    return known if (history.done, history.undone) == (known.done, known.undone) else history
 
 
 def _is_current(connection: Connection, history: History) -> bool:
-    last = connection.scalar(sql.select(sql.func.max(_STEPS.c.id)).where(~_STEPS.c.undone))
-    return bool(last == (history.done[-1].id if history.done else None))
+    query = sql.select(_STEPS.c.id, _STEPS.c.taken_at).where(~_STEPS.c.undone).order_by(_STEPS.c.id.desc()).limit(1)
+    return list(map(tuple, connection.execute(query))) == [step[:2] for step in history.done[-1:]]

@@ -89,7 +89,7 @@ def test_an_observation_is_overridden_by_name_but_spared_by_a_pattern_among_targ
 
 def test_added_atoms_may_bring_new_constants(tmp_path):
     session = session_on(tmp_path)
-    with pytest.raises(ModelError, match="Is"):
+    with pytest.raises(ModelError, match=r"Is.*Your decisions have changed the data"):
         session.add("Seen(aa)", 0.8)
     session.add("Is(aa)")
     assert beliefs(session.add("Seen(aa)", 0.8)) == FREE | {"aa": 0.4}

@@ -56,7 +56,7 @@ async def test_the_panel_reads_a_run(model):
         assert (await reply("atoms"))["failure"]["kind"] == "no-run"
         editor.open(model)
         await editor.run(model)
-        assert (await ask("overview"))["summary"]["groundRules"] == 8
+        assert (await ask("overview"))["summary"]["groundRules"] == 7
         page = await ask("atoms", predicate="Is", sort="name", descending=True, limit=1)
         assert (page["total"], [(atom["atom"], atom["undecided"]) for atom in page["items"]]) == (2, [(B, False)])
         assert (await ask("explanation", atom=A))["up"]["force"] == 1
@@ -107,6 +107,18 @@ async def test_the_panel_steers(model):
         assert (await ask("compare", before="trial"))["moves"]["total"] == 2
         assert await ask("deleteRun", name="plain") == []
         assert await beliefs(ask) == [(0.8, "fix"), (0.8, None)]
+
+
+async def test_a_step_back_is_stored_even_if_the_model_then_fails(model):
+    session = Session(model)
+    session.fix(A, 0.8)
+    session.fix(A, 0.1)
+    async with editing(model.parent) as editor:
+        editor.open(model, RULES.replace("0.9", "0.5"))
+        assert (await send(editor, model, "undo"))["failure"]["kind"] == "conflict"
+        await editor.state("failed")
+        assert (await result_of(editor, model, "undo"))["summary"]["decisions"] == 0
+        await editor.state("done")
 
 
 @pytest.mark.parametrize("trusted", [True, False])

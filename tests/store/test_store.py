@@ -22,12 +22,14 @@ from tests.fixtures import write_model
 FORMAT_1 = """
 PRAGMA application_id = 1347636339;
 PRAGMA user_version = 1;
-CREATE TABLE steps (id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, undone BOOLEAN NOT NULL);
+CREATE TABLE steps (id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, taken_at TEXT NOT NULL,
+    undone BOOLEAN NOT NULL);
 CREATE TABLE decisions (id INTEGER NOT NULL PRIMARY KEY, step INTEGER NOT NULL REFERENCES steps (id),
     kind TEXT NOT NULL, predicate TEXT NOT NULL, arguments TEXT NOT NULL, value FLOAT);
 CREATE TABLE runs (id INTEGER NOT NULL PRIMARY KEY, name TEXT NOT NULL UNIQUE, saved_at TEXT NOT NULL,
     summary TEXT NOT NULL, archive BLOB NOT NULL);
-INSERT INTO steps VALUES (1, 0), (2, 0), (3, 1);
+INSERT INTO steps VALUES (1, '2027-01-01T00:00:01+00:00', 0), (2, '2027-01-01T00:00:02+00:00', 0),
+    (3, '2027-01-01T00:00:03+00:00', 1);
 INSERT INTO decisions VALUES (1, 1, 'fix', 'Is', '[null]', 0.25), (2, 2, 'release', 'Is', '["a"]', NULL),
     (3, 3, 'add', 'Is', '["c"]', NULL);
 """
@@ -124,7 +126,7 @@ def test_format_1_is_written(session, tmp_path):
     ],
 )
 def test_a_store_that_cannot_be_read_is_named_and_left_alone(session, spoil, message):
-    session.fix("Is(a)", 1)
+    Session(session.source).fix("Is(a)", 1)
     spoil(session.store_path)
     content = session.store_path.read_bytes()
     for attempt in (session.infer, lambda: session.reject("Is(b)"), lambda: session.save("run"), session.undo):
@@ -167,6 +169,13 @@ def test_a_step_is_checked_against_what_another_process_stored_meanwhile(tmp_pat
     with pytest.raises(InfeasibleError):
         Session(path, progress=interfere).fix("Is(a)", 0.8)
     assert list(map(str, other.decisions)) == ['fix Is("b") = 0.8']
+
+
+def test_a_session_notices_that_the_store_was_replaced(session):
+    session.fix("Is(a)", 1)
+    session.store_path.unlink()
+    Session(session.source).reject("Is(b)")
+    assert list(map(str, session.decisions)) == ['reject Is("b")']
 
 
 def test_writers_that_race_lose_nothing(tmp_path):

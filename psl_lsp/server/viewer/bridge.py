@@ -8,13 +8,14 @@ from typing import Any
 
 from psl_lsp.diagnostics import ModelError, UsageError
 from psl_lsp.files import stamp_of
+from psl_lsp.model.decisions import TAKING_BACK
 from psl_lsp.server.buffers import path_of
 from psl_lsp.server.jobs import Texts
 from psl_lsp.server.live import is_live
 from psl_lsp.server.runs import History
 from psl_lsp.server.state import Server
 from psl_lsp.server.viewer import jobs
-from psl_lsp.server.viewer.encoding import RefusalError, encoded, failure_of
+from psl_lsp.server.viewer.encoding import encoded, failure_of
 from psl_lsp.server.viewer.protocol import PREFIX, REQUESTS, Failure, Reply
 from psl_lsp.server.worker_process import WorkerError
 from psl_lsp.store.location import store_path
@@ -44,16 +45,14 @@ class Bridge:
     async def _reply(self, name: str, params: Mapping[str, Any]) -> Reply:
         try:
             result = await self._result(name, params)
-        except RefusalError as error:
-            failure = error.failure
         except ModelError as error:
-            failure = failure_of(error.diagnostics)
+            result = failure_of(error.diagnostics)
         except UsageError as error:
-            failure = Failure("usage", str(error))
-        else:
-            self._changes_of_view += name in _CHANGING_THE_VIEW
-            return Reply(revision=self._revision, result=result)
-        return Reply(revision=self._revision, failure=encoded(failure))
+            result = Failure("usage", str(error))
+        if isinstance(result, Failure):
+            return Reply(revision=self._revision, failure=encoded(result))
+        self._changes_of_view += name in _CHANGING_THE_VIEW
+        return Reply(revision=self._revision, result=result)
 
     async def _result(self, name: str, params: Mapping[str, Any]) -> object:
         runs, file = self._server.runs, path_of(params["model"])
@@ -66,12 +65,19 @@ class Bridge:
         return await runs.worker.call(partial(jobs.answer, history.path, texts, name, {**params, **paths}))
 
     async def _steer(self, history: History, name: str, params: Mapping[str, Any]) -> None:
-        self._server.workspace.look_at_disk()
-        summary = await self._server.runs.run(history.path, partial(jobs.steer, name, params))
-        history.decisions = True
-        self._server.refresh()
-        if summary["status"] == "infeasible" and history.last:
-            raise ModelError(history.last.diagnostics)
+        server = self._server
+        server.workspace.look_at_disk()
+        with suppress(ModelError):
+            await server.runs.run(history.path, partial(jobs.steer, name, params))
+        failed = None if history.last is history.good else history.last
+        # Only a step that takes decisions back is stored whatever comes of it. Otherwise the model is as it was.
+        if failed and name != "undo" and params.get("kind") not in TAKING_BACK:
+            history.last = history.good
+        else:
+            history.decisions = True
+        server.refresh()
+        if failed:
+            raise ModelError(failed.diagnostics)
 
     async def _keep_watching(self) -> None:
         while True:

@@ -5,19 +5,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import fields, is_dataclass
 from functools import cache
 
-from psl_lsp.diagnostics import Diagnostic, UsageError, counted
+from psl_lsp.diagnostics import Diagnostic, counted
 from psl_lsp.explain.views import AtomView, Place
 from psl_lsp.model.decisions import Kind
 from psl_lsp.server.viewer.protocol import Failure, Problem
 from psl_lsp.source import Location
-
-
-class RefusalError(UsageError):
-    """A request has failed, and has changed nothing."""
-
-    def __init__(self, failure: Failure) -> None:
-        super().__init__(failure)
-        self.failure = failure
 
 
 def encoded(value: object, decision_on: Callable[[AtomView], Kind | None] = lambda _: None) -> object:

@@ -13,13 +13,17 @@ from psl_lsp.diagnostics import ModelError, UsageError
 from psl_lsp.explain.views import Page
 from psl_lsp.model.decisions import is_decided
 from psl_lsp.server.viewer import protocol
-from psl_lsp.server.viewer.encoding import RefusalError, encoded, failure_of
-from psl_lsp.server.viewer.protocol import DecisionView, Failure, Move, Overview, RunSummary, SavedRun, Trial
+from psl_lsp.server.viewer.encoding import encoded
+from psl_lsp.server.viewer.protocol import DecisionView, Move, Overview, RunSummary, SavedRun, Trial
 from psl_lsp.server.viewer.reading import READERS, Params, decision_on, page_of, subject_at
 
 _SAVED = "saved:"
 # Up to this many ground rules, finding the undecided atoms is quick enough for any answer to wait for it.
 _QUICK_REVIEW = 5_000
+
+
+class NoRunError(UsageError):
+    """The request is about a run that there has not been."""
 
 
 class _Choice(NamedTuple):
@@ -58,17 +62,9 @@ class Panel:
         return encoded(handlers[name](params))
 
     def steer(self, name: str, params: Params) -> Run:
-        """A step that was not stored is a `RefusalError`, since the model itself is as sound as before."""
-        session = self.session
-        done = session.history.done
-        try:
-            if name == "decide":
-                return session.decide(params["kind"], params["atom"], params.get("value")).run
-            return (session.undo() if name == "undo" else session.redo()).run
-        except ModelError as error:
-            if session.history.done == done:
-                raise RefusalError(failure_of(error.diagnostics)) from None
-            raise
+        if name == "decide":
+            return self.session.decide(params["kind"], params["atom"], params.get("value")).run
+        return (self.session.undo() if name == "undo" else self.session.redo()).run
 
     @property
     def _shown(self) -> str:
@@ -89,7 +85,7 @@ class Panel:
             message = (
                 "There is no result yet. Run inference first." if name == "current" else f"There is no {name} run."
             )
-            raise RefusalError(Failure("no-run", message))
+            raise NoRunError(message)
         return result
 
     def _overview(self, _: Params) -> Overview:
