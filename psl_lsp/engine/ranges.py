@@ -6,6 +6,7 @@ import numpy as np
 
 from psl_lsp.arrays import Flags, Ints
 from psl_lsp.engine.problem import Problem, Solution
+from psl_lsp.engine.solver import is_small
 from psl_lsp.engine.solver.components import Components, connected_components
 from psl_lsp.engine.solver.exact import solve_exactly
 from psl_lsp.engine.solver.face import Face
@@ -37,8 +38,7 @@ class Ranges:
         merging = merge_rows(problem)
         self._terms = merging.terms
         self._point = Point(solution.beliefs, merging.term_duals(solution.duals))
-        gap = abs(solution.objective - solution.lower_bound)
-        self._is_exact = gap <= ACCURACY * solution.objective + 1e-3 * ACCURACY * self._terms.typical_weight()
+        self._is_exact = is_small(problem)
         self._polished: dict[int, tuple[Ints, Face]] = {}
 
     def of(self, atom: int) -> tuple[float, float]:

@@ -56,13 +56,18 @@ def solve(
     merging = merge_rows(loosen(problem, hard_rows, verdict.beliefs))
     watch.expired()
     components = connected_components(merging.terms.matrix)
-    if exact or problem.row_count <= EXACT_ROWS:
+    if exact or is_small(problem):
         point = _solve_exactly(merging.terms, components, watch)
     else:
         point = _solve_iteratively(problem, merging, components, start, watch)
     duals = merging.row_duals(point.duals)
     del merging
     return certify(problem, components, point.beliefs, duals)
+
+
+def is_small(problem: Problem) -> bool:
+    """Whether `solve` solves the problem exactly without being asked to."""
+    return problem.row_count <= EXACT_ROWS
 
 
 def _solve_exactly(terms: Terms, components: Components, watch: Watch) -> Point:

@@ -40,4 +40,4 @@ class LinearProgram:
         return -np.array(self._highs.getSolution().row_dual)
 
     def bound_rows(self, rows: Ints, lower: Floats, upper: Floats) -> None:
-        self._highs.changeRowsBounds(len(rows), rows.astype(np.int32), lower, upper)
+        self._highs.changeRowsBounds(len(rows), rows.astype(np.int32), lower, upper)  # type: ignore[attr-defined]
