@@ -12,6 +12,15 @@ if TYPE_CHECKING:
     from psl_lsp.diagnostics import Diagnostic as Diagnostic
     from psl_lsp.diagnostics import ModelError as ModelError
     from psl_lsp.diagnostics import UsageError as UsageError
+    from psl_lsp.diagnostics import counted as counted
+    from psl_lsp.diagnostics import listed as listed
+    from psl_lsp.engine.solver.native import Library as Library
+    from psl_lsp.files import read_source as read_source
+    from psl_lsp.files import replacing as replacing
+    from psl_lsp.progress import Progress as Progress
+    from psl_lsp.progress import silent as silent
+    from psl_lsp.source import Location as Location
+    from psl_lsp.spelling import nearest as nearest
 
 # Loaded on first use, so that the linter starts without the engine.
 _HOMES = {
@@ -23,6 +32,15 @@ _HOMES = {
     "Diagnostic": "diagnostics",
     "ModelError": "diagnostics",
     "UsageError": "diagnostics",
+    "counted": "diagnostics",
+    "listed": "diagnostics",
+    "Library": "engine.solver.native",
+    "read_source": "files",
+    "replacing": "files",
+    "Progress": "progress",
+    "silent": "progress",
+    "Location": "source",
+    "nearest": "spelling",
 }
 __all__ = list(_HOMES)
 

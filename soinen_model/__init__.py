@@ -1,0 +1,1 @@
+"""Models of language history, built on the public API of `psl_lsp`."""
