@@ -20,6 +20,7 @@ target Leads/1: ann; bob
 """
 
 from collections.abc import Iterator
+from itertools import count
 
 from psl_lsp.diagnostics import Diagnostic, Fix
 from psl_lsp.engine.grounding.catalog import Catalog
@@ -32,10 +33,14 @@ from psl_lsp.syntax.tokens import quote
 
 CHECK = Check("unknown-constant", "warning", __doc__)
 
+# Comparing spellings is slow, and more constants than this are absent data, not slips.
+_MAX_RESPELT = 30
+
 
 @CHECK.on_data
 def _constants_without_rows(grounded: Grounded) -> Iterator[Diagnostic]:
     catalog = grounded.grounding.catalog
+    attempts = count()
     for statement in grounded.sizes:
         for stranger in strangers(form_of(statement.rule), catalog):
             constant, slot, comparison = stranger
@@ -43,7 +48,8 @@ def _constants_without_rows(grounded: Grounded) -> Iterator[Diagnostic]:
                 # Wherever the atom is needed, it is a missing target.
                 continue
             fixes = []
-            if meant := likely_spelling(catalog, stranger):
+            meant = likely_spelling(catalog, stranger) if next(attempts) < _MAX_RESPELT else None
+            if meant:
                 edit = statement.excerpt.edit(constant.span, quote(meant))
                 fixes.append(Fix(f"Change to {constant_text(meant)}", (edit,), safe=False))
             advice = f"Did you mean {constant_text(meant)}?" if meant else _whereabouts(catalog, stranger)
