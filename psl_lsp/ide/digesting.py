@@ -25,11 +25,10 @@ def counts_of(grounded: Grounded) -> dict[RuleKey, Count]:
 
 
 def rule_results(inference: Inference) -> dict[RuleKey, RuleResult]:
-    numbers = {statement: number for number, statement in enumerate(inference.model.statements)}
-    figures = {rule.statement: inference.statistics(rule) for rule in inference.grounding.rules}
     return {
-        key_of(statement): RuleResult(numbers[statement], of.groundings, of.active, of.violated, of.cost)
-        for statement, of in figures.items()
+        key_of(rule.statement): RuleResult(number, of.groundings, of.active, of.violated, of.cost)
+        for number, rule in enumerate(inference.grounding.rules)
+        for of in [inference.statistics(rule)]
     }
 
 
@@ -70,4 +69,8 @@ def _atom_result(explainer: Explainer, glance: Glance) -> AtomResult:
 
 
 def _pressure(reason: Reason | None) -> Pressure | None:
-    return Pressure(reason.ground.rule.label, reason.force, plain(reason.particulars)) if reason else None
+    if reason is None:
+        return None
+    rule = reason.ground.rule
+    path, line = (rule.place.path, rule.place.line) if rule.place else (None, 0)
+    return Pressure(rule.label, path, line, reason.force, plain(reason.particulars))

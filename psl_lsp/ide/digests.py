@@ -33,7 +33,7 @@ class Count(NamedTuple):
 
 
 class RuleResult(NamedTuple):
-    """`number` is the index of the rule among the model's statements."""
+    """`number` is the index of the rule among those that were grounded."""
 
     number: int
     groundings: int
@@ -43,7 +43,11 @@ class RuleResult(NamedTuple):
 
 
 class Pressure(NamedTuple):
+    """`line` counts from 1. A decision has no place, and so no `path`."""
+
     rule: str
+    path: str | None
+    line: int
     force: float
     text: str
 
@@ -65,9 +69,9 @@ TellingAtoms = list[AtomResult]
 
 @dataclass
 class Results:
-    """`atoms` are by rule and by the atom's position in it. They follow the rest, and then it becomes `reviewed`.
+    """`atoms` are by rule and by the atom's position in it. They arrive later, for as long as it is `pending`.
 
-    Until then it is not known which atoms are undecided.
+    Until it is `reviewed`, they do not say which are undecided.
     """
 
     status: str
@@ -76,6 +80,7 @@ class Results:
     rules: dict[RuleKey, RuleResult]
     atoms: dict[RuleKey, list[TellingAtoms]] = field(default_factory=dict)
     reviewed: bool = False
+    pending: bool = False
 
 
 def key_of(statement: Statement) -> RuleKey:

@@ -1,23 +1,17 @@
 """Applying all the safe fixes of a file at once."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
-from psl_lsp.diagnostics import Diagnostic, Edit, Fix
+from psl_lsp.api.rewriting import MAX_ROUNDS
+from psl_lsp.diagnostics import Diagnostic, Edit
 from psl_lsp.files import Reader
 from psl_lsp.ide.shifting import shift_between
 from psl_lsp.ide.snapshot import Snapshot
-from psl_lsp.lint.fixing import apply_fixes
+from psl_lsp.lint.fixing import apply_fixes, preferred_fixes
 from psl_lsp.lint.reporting import reported
 from psl_lsp.lint.text_stage import check_text
 from psl_lsp.model.loading import load_model
 from psl_lsp.source import Source, Span
-
-_MAX_PASSES = 10
-
-
-def safe_fixes(diagnostics: Iterable[Diagnostic]) -> list[Fix]:
-    return [found.fixes[0] for found in diagnostics if found.fixes and found.fixes[0].safe]
 
 
 def fix_all(snapshot: Snapshot, diagnostics: list[Diagnostic], read: Reader) -> list[Edit]:
@@ -27,8 +21,8 @@ def fix_all(snapshot: Snapshot, diagnostics: list[Diagnostic], read: Reader) -> 
     def read_fixed(path: Path) -> Source:
         return fixed.get(path) or read(path)
 
-    for _ in range(_MAX_PASSES):
-        if not (texts := apply_fixes(safe_fixes(diagnostics), read_fixed).texts):
+    for _ in range(MAX_ROUNDS):
+        if not (texts := apply_fixes(preferred_fixes(diagnostics), read_fixed).texts):
             break
         fixed.update({path: Source(path, text) for path, text in texts.items()})
         model = load_model(snapshot.model.path, read=read_fixed)

@@ -29,7 +29,7 @@ _RELATIONS = {
 
 def clause(form: LinearForm) -> str:
     """Of a logical rule."""
-    return " | ".join("!" * term.binds + _atom(term.atom) for term in form.terms)
+    return " | ".join("!" * term.binds + written_out(term.atom) for term in form.terms)
 
 
 def formula(form: LinearForm) -> str:
@@ -48,9 +48,13 @@ def guard_parts(guard: Guard) -> tuple[str, str, str]:
     return _argument(comparison.left), _RELATIONS[comparison.operator, guard.wanted], _argument(comparison.right)
 
 
+def written_out(atom: Atom) -> str:
+    return f"{atom.name}({', '.join(map(_argument, atom.arguments))})"
+
+
 def _excess(form: LinearForm) -> str:
     summands = [
-        _summand(term.coefficient, f"sum({_atom(term.atom)})" if term.summed else _atom(term.atom))
+        _summand(term.coefficient, f"sum({written_out(term.atom)})" if term.summed else written_out(term.atom))
         for term in form.terms
     ]
     is_whole = fixed_value(form.constant) is not None or not isinstance(form.constant, Sum)
@@ -90,10 +94,6 @@ def _scalar(expression: Expression) -> str:
             rest = zip(expression.operators[1:], expression.parts[1:], strict=True)
             return _scalar(expression.parts[0]) + "".join(f" {sign or '*'} {_scalar(part)}" for sign, part in rest)
     raise TypeError(f"{expression} is no coefficient")
-
-
-def _atom(atom: Atom) -> str:
-    return f"{atom.name}({', '.join(map(_argument, atom.arguments))})"
 
 
 def _argument(argument: Argument) -> str:

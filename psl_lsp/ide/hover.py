@@ -6,7 +6,7 @@ from typing import NamedTuple
 from psl_lsp.diagnostics import counted, listed
 from psl_lsp.explain.numbers import force_text, told_apart, value_text
 from psl_lsp.ide.digests import AtomResult, Pressure, Results, key_of
-from psl_lsp.ide.formulas import clause, formula, guard_parts
+from psl_lsp.ide.formulas import clause, formula, guard_parts, written_out
 from psl_lsp.ide.hints import count_text
 from psl_lsp.ide.markdown import block, code, prose
 from psl_lsp.ide.names import PredicateName, mention_at
@@ -64,47 +64,50 @@ def _in_statement(snapshot: Snapshot, statement: Statement, cursor: int, links: 
     return _rule(snapshot, statement, form, links), statement.location
 
 
-def _predicate(snapshot: Snapshot, key: str, *, with_rows: bool = True) -> list[str]:
+def _predicate(snapshot: Snapshot, key: str, written: str = "", *, with_rows: bool = True) -> list[str]:
+    """The heading is the atom as it is `written`, unless a comment has named the parameters."""
     if (signature := signature_of(snapshot.model, key)) is None:
         return []
     sample = snapshot.samples.get(key)
     rows = [sample_rows(signature.name, sample)] if with_rows and sample and sample.rows else []
-    return [block(str(signature)), *describe(snapshot, signature), *rows]
+    heading = written if written and key not in snapshot.model.docs.predicates else str(signature)
+    return [block(heading), *describe(snapshot, signature), *rows]
 
 
 def _atom(snapshot: Snapshot, statement: Statement, position: int, links: Links) -> list[str]:
-    key, results = statement.rule.all(Atom)[position].key, snapshot.results
+    atom, results = statement.rule.all(Atom)[position], snapshot.results
     figures = _figures(snapshot, statement, links)
     if results is None or figures is None:
-        return _predicate(snapshot, key)
+        return [*_predicate(snapshot, atom.key, written_out(atom)), *_absence(snapshot)]
     explained = results.atoms.get(key_of(statement))
-    atoms = explained[position] if explained else []
-    paragraphs = [*_predicate(snapshot, key, with_rows=not atoms), _DIVIDER, *_caveats(snapshot, results)]
-    paragraphs.append("\n".join(line for atom in atoms for line in _atom_lines(atom, links)))
+    found = explained[position] if explained else []
+    paragraphs = _predicate(snapshot, atom.key, written_out(atom), with_rows=not found)
+    paragraphs += [_DIVIDER, *_caveats(snapshot, results)]
+    paragraphs.append("\n".join(line for one in found for line in _atom_lines(snapshot, one, links)))
     if explained is None:
-        paragraphs.append("*Its atoms are still being explained.*")
-    elif not results.reviewed and not all(atom.observed for atom in atoms):
-        paragraphs.append("*It is not known yet which atoms are undecided.*")
+        paragraphs.append("*Its atoms are still being explained.*" if results.pending else "*Run again for its atoms.*")
+    elif not results.reviewed and not all(one.observed for one in found):
+        paragraphs.append(f"*It is not known{' yet' * results.pending} which atoms are undecided.*")
     return [*paragraphs, _DIVIDER, f"This rule: {figures}"]
 
 
-def _atom_lines(atom: AtomResult, links: Links) -> Iterator[str]:
-    verdict = f"**{value_text(atom.value)}**" + ", observed" * atom.observed
+def _atom_lines(snapshot: Snapshot, atom: AtomResult, links: Links) -> Iterator[str]:
+    verdict = f"{code(atom.atom)} = **{value_text(atom.value)}**" + ", observed" * atom.observed
     if atom.undecided:
         verdict += ", **undecided** between {} and {}".format(*told_apart(*atom.undecided))
-    yield "- " + " · ".join(
-        filter(None, [f"{code(atom.atom)} = {verdict}", prose(atom.sentence), links.atom(atom.atom)])
-    )
+    yield "- " + " · ".join(filter(None, [verdict, prose(atom.sentence), links.atom(atom.atom)]))
     if not atom.observed:
-        yield f"  - ↑ {_pressure(atom.up, 'up')}"
-        yield f"  - ↓ {_pressure(atom.down, 'down')}"
+        yield f"  - ↑ {_pressure(snapshot, atom.up, 'up')}"
+        yield f"  - ↓ {_pressure(snapshot, atom.down, 'down')}"
 
 
-def _pressure(pressure: Pressure | None, direction: str) -> str:
+def _pressure(snapshot: Snapshot, pressure: Pressure | None, direction: str) -> str:
     if pressure is None:
         return f"No active rule pushes it {direction}."
+    is_here = pressure.path == str(snapshot.source.path) and not snapshot.stale
+    rule = f"**{prose(pressure.rule)}**" + f" (line {pressure.line})" * is_here
     force = f"force {force_text(pressure.force)}" if round(pressure.force, 9) else "no force"
-    return f"**{prose(pressure.rule)}** pushes {direction} with {force}: {prose(pressure.text)}"
+    return f"{rule} pushes {direction} with {force}: {prose(pressure.text)}"
 
 
 def _rule(snapshot: Snapshot, statement: Statement, form: LinearForm | None, links: Links) -> list[str]:
@@ -125,9 +128,11 @@ def _rule(snapshot: Snapshot, statement: Statement, form: LinearForm | None, lin
         return [*paragraphs, _DIVIDER, *_caveats(snapshot, snapshot.results), figures]
     if count := snapshot.counts.get(key_of(statement)):
         paragraphs.append(f"It has {count_text(count)}.")
-    if snapshot.results and snapshot.stale:
-        paragraphs.append("The results are stale, and have nothing on this rule as it is now.")
-    return paragraphs
+    return [*paragraphs, *_absence(snapshot)]
+
+
+def _absence(snapshot: Snapshot) -> list[str]:
+    return ["The results are stale, and have nothing on this rule as it is now."] * snapshot.stale
 
 
 def _figures(snapshot: Snapshot, statement: Statement, links: Links) -> str | None:

@@ -8,12 +8,13 @@ LANGUAGE = "probabilistic-soft-logic"
 
 _LONGEST_TEXT = 500
 # Markup anywhere, markup at the start of a line, and what would make a bare address a link.
-_MARKUP = re.compile(r"[\\`*_\[\]<>&|~$@]|^[-+#=]|(?<=\d)[.)](?=\s|$)|:(?=//)|(?<=www)\.", re.IGNORECASE)
+_MARKUP = re.compile(r"[\\`*_\[\]<>&|~$@]|^[-+#=]|:(?=//)|(?<=www)\.", re.IGNORECASE)
+_LIST_NUMBER = re.compile(r"^(\d+)(?=[.)](?:\s|$))")
 _BACKTICKS = re.compile("`+")
 
 
 def prose(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", _one_line(text))
+    return _LIST_NUMBER.sub(r"\1\\", _MARKUP.sub(r"\\\g<0>", _one_line(text)))
 
 
 def code(text: str) -> str:

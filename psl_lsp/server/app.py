@@ -26,14 +26,16 @@ def serve() -> None:
     logging.basicConfig(level=logging.ERROR)
     logging.root.handlers[0].addFilter(_is_unexpected)
     protocol, sys.stdout = sys.stdout, sys.stderr
+    # A full collection walks every syntax tree, which takes longer than checking a large file. Trees hold no cycles.
     gc.freeze()
+    gc.set_threshold(50_000, 10, 20)
     server.connection.start_io(sys.stdin.buffer, protocol.buffer)
 
 
 def _keep_in_step(server: Server) -> None:
     on, buffers = server.connection.on, server.buffers
     on(types.INITIALIZE, partial(_initialize, server))
-    on(types.SHUTDOWN, lambda _: _shut_down(server))
+    on(types.SHUTDOWN, lambda _: server.shut_down())
     on(types.TEXT_DOCUMENT_DID_OPEN, lambda params: server.note_edit(buffers.add(params.text_document)))
     on(types.TEXT_DOCUMENT_DID_CHANGE, lambda params: server.note_edit(buffers.change(params)))
     on(types.TEXT_DOCUMENT_DID_CLOSE, partial(_close, server))
@@ -47,13 +49,6 @@ def _initialize(server: Server, params: types.InitializeParams) -> None:
     server.buffers.encoding = types.PositionEncodingKind(encoding).value
     _set_options(server, params.initialization_options)
     server.keep_looking_at_disk()
-
-
-def _shut_down(server: Server) -> None:
-    server.data.schedule([])
-    server.live.cancel()
-    server.data.worker.kill()
-    server.runs.worker.kill()
 
 
 def _close(server: Server, params: types.DidCloseTextDocumentParams) -> None:

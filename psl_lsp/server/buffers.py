@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
@@ -59,7 +59,7 @@ class Buffers:
         return buffer.source if (buffer := self.open.get(path)) else read_saved(path)
 
     def uri(self, path: Path) -> str:
-        return buffer.uri if (buffer := self.open.get(path)) else _file_uri(path)
+        return buffer.uri if (buffer := self.open.get(path)) else _closed_uri(path)
 
     def offset(self, source: Source, line: int, character: int) -> int:
         buffer = self.open.get(source.path)
@@ -116,4 +116,6 @@ def _saved_ruler(path: Path, stamp: object, encoding: str) -> Ruler:
     return Ruler(Source(path, "") if source.text.isascii() else source, encoding)
 
 
-_file_uri = lru_cache(maxsize=256)(Path.as_uri)
+@lru_cache(maxsize=256)
+def _closed_uri(path: Path) -> str:
+    return unquote(path.name) if path.parent == NOWHERE else path.as_uri()

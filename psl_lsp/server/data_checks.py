@@ -21,7 +21,6 @@ class DataFindings:
     """`diagnostics` and `counts` are about `inputs`, and `samples` about the config and data in `sampled`."""
 
     inputs: Inputs | None = None
-    max_groundings: int = 0
     succeeded: bool = False
     diagnostics: list[Diagnostic] = field(default_factory=list)
     counts: dict[RuleKey, Count] = field(default_factory=dict)
@@ -33,15 +32,15 @@ class DataChecks:
     def __init__(self, on_change: Callable[[], None], log: Callable[[str], None]) -> None:
         self.worker = Worker(niceness=5)
         self._on_change, self._log = on_change, log
-        self._findings: dict[Identity, DataFindings] = {}
+        self._findings: dict[tuple[Identity, int], DataFindings] = {}
         self._current: tuple[Analysis, asyncio.Task[None]] | None = None
 
     def findings(self, analysis: Analysis) -> DataFindings:
         """Possibly those of an earlier version."""
-        return self._findings.get(analysis.inputs.identity) or DataFindings()
+        return self._findings.get(_key(analysis)) or DataFindings()
 
     def keep_only(self, analyses: list[Analysis]) -> None:
-        self._findings = {analysis.inputs.identity: self.findings(analysis) for analysis in analyses}
+        self._findings = {_key(analysis): self.findings(analysis) for analysis in analyses}
 
     def schedule(self, analyses: list[Analysis]) -> None:
         """Cancels work on any other version or model, and takes up the first of these that needs it."""
@@ -53,16 +52,14 @@ class DataChecks:
             self._current = due, asyncio.create_task(self._check(due))
 
     def _is_due(self, analysis: Analysis) -> bool:
-        known = self.findings(analysis)
-        is_current = (known.inputs, known.max_groundings) == (analysis.inputs, analysis.settings.max_groundings)
-        return analysis.model.config is not None and not is_current
+        return analysis.model.config is not None and self.findings(analysis).inputs != analysis.inputs
 
     async def _check(self, analysis: Analysis) -> None:
         known, limit = self.findings(analysis), analysis.settings.max_groundings
         if known.inputs:
             await asyncio.sleep(_PAUSE_IN_TYPING)
         texts = jobs.Texts.of(analysis)
-        data = (analysis.model.predicates, analysis.inputs.stamps)
+        data = (analysis.model.config and analysis.model.config.source, analysis.inputs.stamps)
         try:
             if known.sampled != data:
                 known.samples, known.sampled = await self.worker.call(partial(jobs.sample_data, texts)), data
@@ -72,6 +69,10 @@ class DataChecks:
             # The next edit tries again. Trying at once could go on for ever.
             known.diagnostics, known.counts, known.succeeded = [], {}, False
             self._log(f"The data of `{analysis.model.path.name}` could not be checked. {error}")
-        known.inputs, known.max_groundings = analysis.inputs, limit
+        known.inputs = analysis.inputs
         self._current = None
         self._on_change()
+
+
+def _key(analysis: Analysis) -> tuple[Identity, int]:
+    return analysis.inputs.identity, analysis.settings.max_groundings

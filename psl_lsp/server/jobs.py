@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from psl_lsp.diagnostics import Diagnostic, ModelError, UsageError
 from psl_lsp.files import read_source
 from psl_lsp.ide.analysis import Analysis
-from psl_lsp.ide.digests import Count, Results, RuleKey, Sample, TellingAtoms
+from psl_lsp.ide.digests import Count, Results, RuleKey, Sample, TellingAtoms, key_of
 from psl_lsp.lint.check import checks_of
 from psl_lsp.lint.text_stage import check_text
-from psl_lsp.model.forms import form_of
 from psl_lsp.model.loading import load_model
 from psl_lsp.model.model import Model
 from psl_lsp.progress import Progress
@@ -19,13 +18,16 @@ from psl_lsp.source import Source
 
 if TYPE_CHECKING:
     from psl_lsp.api.running import Run, Summary
+    from psl_lsp.engine.grounding import Grounding
 
 Step = Callable[[Path, Model, Progress], "Run"]
 """Gives new beliefs for the model that the worker holds under a path."""
 
 _SECONDS_PER_BATCH = 0.5
+_MAX_ROWS_KEPT = 2_000_000
 
-_latest: dict[Path, "Run"] = {}
+_runs: dict[int, "Run"] = {}
+_checked: list["Grounding"] = []
 
 
 class Texts(NamedTuple):
@@ -70,7 +72,12 @@ def check_data(texts: Texts, max_groundings: int, progress: Progress) -> tuple[l
 
     sound, _ = check_text(texts.load())
     facts = load_facts(sound.model, progress)
-    grounded = data_stage.ground_sound_rules(sound, facts, max_groundings=max_groundings, progress=progress)
+    _checked[:] = [grounding for grounding in _checked if grounding.facts is facts]
+    grounded = data_stage.ground_sound_rules(
+        sound, facts, max_groundings=max_groundings, previous=next(iter(_checked), None), progress=progress
+    )
+    # After an edit, only the rule that changed needs grounding.
+    _checked[:] = [grounded.grounding] if grounded.grounding.problem.row_count <= _MAX_ROWS_KEPT else []
     diagnostics = list(facts.diagnostics)
     checks = checks_of("data")
     for number, check in enumerate(checks):
@@ -79,16 +86,19 @@ def check_data(texts: Texts, max_groundings: int, progress: Progress) -> tuple[l
     return diagnostics, counts_of(grounded)
 
 
-def infer(path: Path, texts: Texts, step: Step, progress: Progress) -> Outcome:
+def infer(number: int, in_use: set[int], path: Path, texts: Texts, step: Step, progress: Progress) -> Outcome:
+    """The run is kept under its number, for as long as later calls name that as `in_use`."""
     from psl_lsp.api.running import InfeasibleError
     from psl_lsp.ide.digesting import rule_results
 
+    for unused in _runs.keys() - in_use:
+        del _runs[unused]
     try:
-        run = _latest[path] = step(path, texts.load(), progress)
+        run = _runs[number] = step(path, texts.load(), progress)
     except ModelError as error:
         return Outcome(error.summary if isinstance(error, InfeasibleError) else None, None, list(error.diagnostics))
     solution = run.inference.solution
-    results = Results(solution.status, solution.objective, run.summary.get("decisions", 0), rule_results(run.inference))
+    results = Results(solution.status, solution.objective, run.summary["decisions"], rule_results(run.inference))
     return Outcome(run.summary, results, run.diagnostics)
 
 
@@ -98,44 +108,45 @@ def explicit_step(path: Path, model: Model, progress: Progress, *, decisions: bo
     return rerun(path, model, progress, decisions=decisions)
 
 
-def live_step(max_groundings: float, path: Path, model: Model, progress: Progress, *, decisions: bool) -> "Run":
+def live_step(
+    max_groundings: float, known: set[RuleKey], path: Path, model: Model, progress: Progress, *, decisions: bool
+) -> "Run":
     """A half-typed rule can be valid and huge, and nobody has asked for this run."""
     from psl_lsp.engine.grounding import size_rules
     from psl_lsp.model.data import load_facts
 
     sound, _ = check_text(model)
-    known = {rule.form.content for rule in _latest[path].inference.grounding.rules} if path in _latest else set()
-    edited = [statement for statement in sound.distinct if form_of(statement.rule).content not in known]
+    edited = [statement for statement in sound.distinct if key_of(statement) not in known]
     sizes = size_rules(edited, load_facts(model, progress)).sizes.values()
     if any(size.groundings > max_groundings or size.matches > 10 * max_groundings for size in sizes):
         raise UsageError("An edited rule is too large for live mode.")
     return explicit_step(path, model, progress, decisions=decisions)
 
 
-def explain_rules(path: Path, first: int, progress: Progress) -> tuple[dict[RuleKey, list[TellingAtoms]], int | None]:
+def explain_rules(number: int, first: int, progress: Progress) -> tuple[dict[RuleKey, list[TellingAtoms]], int | None]:
     """The telling atoms of as many rules as can be done in a moment, and the number of the next, if any is left."""
     from psl_lsp.ide.digesting import telling_atoms
     from psl_lsp.server.sessions import explainer_of
 
-    run = _run_of(path)
+    run = _run(number)
     explainer, count, started = explainer_of(run), len(run.inference.grounding.rules), time.monotonic()
     found: dict[RuleKey, list[TellingAtoms]] = {}
-    for number in range(first, count):
-        progress("Explaining", number / count)
+    for rule in range(first, count):
+        progress("Explaining", rule / count)
         if found and time.monotonic() - started > _SECONDS_PER_BATCH:
-            return found, number
-        found.update([telling_atoms(explainer, number)])
+            return found, rule
+        found.update([telling_atoms(explainer, rule)])
     return found, None
 
 
-def review(path: Path, progress: Progress) -> list[Diagnostic]:
+def review(number: int, progress: Progress) -> list[Diagnostic]:
     """Finds the undecided atoms, and runs the checks that need a result."""
     from psl_lsp.lint.data_stage import check_result
     from psl_lsp.server.sessions import explainer_of
 
-    run = _run_of(path)
+    run = _run(number)
     progress("Reviewing", 0)
-    explainer_of(run).undecided()
+    explainer_of(run).undecided_flags()
     progress("Reviewing", 0.5)
     return check_result(run.inference)
 
@@ -143,11 +154,10 @@ def review(path: Path, progress: Progress) -> list[Diagnostic]:
 def forget(path: Path, progress: Progress) -> None:
     from psl_lsp.server import sessions
 
-    _latest.pop(path, None)
     sessions.forget(path)
 
 
-def _run_of(path: Path) -> "Run":
-    if path not in _latest:
+def _run(number: int) -> "Run":
+    if number not in _runs:
         raise UsageError("The result is gone, because the worker process has ended. Run inference again.")
-    return _latest[path]
+    return _runs[number]

@@ -36,9 +36,11 @@ class Live:
 
     async def _run(self, history: History, max_groundings: int) -> None:
         await asyncio.sleep(_PAUSE_IN_TYPING)
+        known = set(history.good.results.rules if history.good and history.good.results else ())
+        step = partial(jobs.live_step, max_groundings, known, decisions=history.decisions)
         # The status and the diagnostics tell of a failure.
         with suppress(ModelError, UsageError, WorkerError):
-            await self._runs.run(history.path, partial(jobs.live_step, max_groundings, decisions=history.decisions))
+            await self._runs.run(history.path, step)
 
 
 def is_live(history: History, options: Options) -> bool:

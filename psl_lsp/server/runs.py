@@ -13,7 +13,6 @@ from psl_lsp.ide.analysis import Analysis, Inputs
 from psl_lsp.ide.digests import Results
 from psl_lsp.progress import Progress, silent
 from psl_lsp.server import jobs
-from psl_lsp.server.buffers import path_of
 from psl_lsp.server.worker import Worker
 from psl_lsp.server.worker_process import WorkerError
 from psl_lsp.server.workspace import Workspace
@@ -84,12 +83,6 @@ class Runs:
                 return history
         return None
 
-    def path_of(self, uri: str) -> Path:
-        """The path under which the worker holds the latest run of a file."""
-        if history := self.history_of(path_of(uri)):
-            return history.path
-        raise UsageError("There is no result yet. Run inference first.")
-
     def track(self, path: Path) -> History:
         """A rule file and its config have one history."""
         identity = self.analysis_to_run(path).inputs.identity
@@ -119,7 +112,9 @@ class Runs:
     async def _attempt(self, history: History, step: jobs.Step, progress: Progress) -> "Summary":
         await self._workspace.settle(history.path)
         analysis = self.analysis_to_run(history.path)
-        job = partial(jobs.infer, history.path, jobs.Texts.of(analysis), step)
+        self._count += 1
+        in_use = {other.number for other in self.histories}
+        job = partial(jobs.infer, self._count, in_use, history.path, jobs.Texts.of(analysis), step)
         try:
             summary, results, diagnostics = await self.worker.call(job, progress)
         except WorkerError as error:
@@ -133,7 +128,7 @@ class Runs:
         if results is None:
             attempt.failure = "The hard constraints cannot all hold."
             return summary
-        self._count += 1
+        results.pending = True
         history.good, history.number, history.explained = attempt, self._count, asyncio.Event()
         if history.explaining:
             history.explaining.cancel()
@@ -142,29 +137,33 @@ class Runs:
 
     async def _explain(self, history: History, attempt: Attempt, results: Results, explained: asyncio.Event) -> None:
         """Fetches all that hovers may ask for. Reviewing a large model is slow, so its atoms come before and after."""
+        number = history.number
         try:
             if history.size > SMALL_MODEL:
-                await self._fetch_atoms(history.path, results, explained)
-            found = await self.worker.call_in_spare_time(partial(jobs.review, history.path))
+                await self._fetch_atoms(number, results, explained)
+            found = await self.worker.call_in_spare_time(partial(jobs.review, number))
             attempt.diagnostics = [*attempt.diagnostics, *found]
             self._on_change()
-            await self._fetch_atoms(history.path, results, explained)
+            await self._fetch_atoms(number, results, explained)
             results.reviewed = True
         except (WorkerError, UsageError) as error:
             self._log(f"The result of `{history.path.name}` could not be explained. {error}")
         finally:
+            results.pending = False
             explained.set()
 
-    async def _fetch_atoms(self, path: Path, results: Results, explained: asyncio.Event) -> None:
+    async def _fetch_atoms(self, number: int, results: Results, explained: asyncio.Event) -> None:
         first: int | None = 0
         while first is not None:
-            atoms, first = await self.worker.call_in_spare_time(partial(jobs.explain_rules, path, first))
+            atoms, first = await self.worker.call_in_spare_time(partial(jobs.explain_rules, number, first))
             results.atoms.update(atoms)
         explained.set()
 
     async def _forget_the_oldest(self) -> None:
         while len(self.histories) > _MODELS_KEPT:
-            oldest = self.histories.pop()
+            # The panel can be open on a model that has not been run.
+            oldest = min(reversed(self.histories[1:]), key=lambda history: history.good is not None)
+            self.histories.remove(oldest)
             if oldest.explaining:
                 oldest.explaining.cancel()
             with suppress(WorkerError):

@@ -2,16 +2,18 @@
 
 import asyncio
 import time
+import traceback
 from pathlib import Path
 
 from lsprotocol import types
 
 from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.ide.analysis import Analysis
+from psl_lsp.ide.highlighting import closed_predicates
 from psl_lsp.ide.snapshot import Snapshot
 from psl_lsp.server.buffers import Buffers, path_of
 from psl_lsp.server.connection import Connection, Json
-from psl_lsp.server.data_checks import DataChecks
+from psl_lsp.server.data_checks import DataChecks, DataFindings
 from psl_lsp.server.live import Live, is_live
 from psl_lsp.server.messages import STATUS, Options, StatusParams
 from psl_lsp.server.publishing import Publisher, diagnostics_of
@@ -47,6 +49,7 @@ class Server:
         self._statuses: dict[History, StatusParams] = {}
         self._gathered: dict[Analysis, tuple[object, list[Diagnostic]]] = {}
         self._views: dict[str, object] = {}
+        self._is_shut_down = False
 
     def snapshot(self, uri: str) -> Snapshot | None:
         path = path_of(uri)
@@ -55,12 +58,13 @@ class Server:
         )
         if analysis is None or path not in analysis.inputs.sources:
             return None
-        data, history = self.data.findings(analysis), self.runs.history_of(path)
-        good = history.good if history else None
-        ran = self.workspace.analysis(history.path) if history else None
-        stale = bool(good) and not (good and ran and history and good.inputs == ran.inputs and not history.behind)
-        source = analysis.inputs.sources[path]
-        return Snapshot(analysis, source, data.samples, data.counts, good.results if good else None, stale)
+        data, source = self.data.findings(analysis), analysis.inputs.sources[path]
+        history = self.runs.history_of(path)
+        if history is None or history.good is None:
+            return Snapshot(analysis, source, data.samples, data.counts)
+        ran = self.workspace.analysis(history.path)
+        stale = history.behind or ran is None or ran.inputs != history.good.inputs
+        return Snapshot(analysis, source, data.samples, data.counts, history.good.results, stale)
 
     def analyses(self) -> list[Analysis]:
         """The models in view, the one that was edited last first."""
@@ -103,6 +107,8 @@ class Server:
         if self._timer:
             self._timer.cancel()
         self._timer = None
+        if self._is_shut_down:
+            return
         analyses = self.analyses()
         ran = {history: self.workspace.analysis(history.path) for history in self.runs.histories}
         self.pinned &= {history.path for history in ran}
@@ -114,6 +120,13 @@ class Server:
         self.data.keep_only(analyses)
         self.data.schedule([] if any(history.running for history in ran) else analyses)
 
+    def shut_down(self) -> None:
+        self._is_shut_down = True
+        self.data.schedule([])
+        self.live.cancel()
+        self.data.worker.kill()
+        self.runs.worker.kill()
+
     def _publish(self, analyses: list[Analysis], ran: dict[History, Analysis | None]) -> None:
         attempts = {analysis: current_attempt(history, analysis) for history, analysis in ran.items()}
         known, self._gathered = self._gathered, {}
@@ -123,11 +136,19 @@ class Server:
             open_data = [self.buffers.open[path].source for path in self.buffers.open if path in analysis.inputs.stamps]
             basis = (data.inputs, data.diagnostics, from_run, open_data)
             if analysis not in known or known[analysis][0] != basis:
-                known[analysis] = basis, diagnostics_of(analysis, data, from_run, self.buffers)
+                known[analysis] = basis, self._gather(analysis, data, from_run)
             self._gathered[analysis] = known[analysis]
         ours = {path for analysis in analyses for path in analysis.inputs.sources} | self.publisher.shown.keys()
         edited, self._edited = [path for path in self._edited if path in ours], {}
         self.publisher.publish((found for _, gathered in self._gathered.values() for found in gathered), edited)
+
+    def _gather(self, analysis: Analysis, data: DataFindings, from_run: list[Diagnostic]) -> list[Diagnostic]:
+        try:
+            return diagnostics_of(analysis, data, from_run, self.buffers)
+        except Exception:
+            # A fault in one check must not leave every other model without its diagnostics.
+            self.connection.log(f"`{analysis.model.path.name}` could not be checked.\n{traceback.format_exc()}")
+            return []
 
     def _send_statuses(self, ran: dict[History, Analysis | None]) -> None:
         before = self._statuses
@@ -143,14 +164,12 @@ class Server:
 
     def _refresh_views(self, analyses: list[Analysis]) -> None:
         """A client asks again after an edit in the same file. Of other changes it must be told."""
-        configs = [
-            (analysis.model.config and analysis.model.config.source, analysis.model.candidates) for analysis in analyses
-        ]
-        statuses = [(status["state"], status["run"]) for status in self._statuses.values()]
+        models = {analysis.inputs.identity: analysis.model for analysis in analyses}
+        statuses = {history: (status["state"], status["run"]) for history, status in self._statuses.items()}
         views = {
-            "inlay_hint": ([self.data.findings(analysis).counts for analysis in analyses], statuses),
-            "code_lens": (configs, statuses),
-            "semantic_tokens": configs,
+            "inlay_hint": ({one.inputs.identity: self.data.findings(one).counts for one in analyses}, statuses),
+            "code_lens": ({identity: model.candidates for identity, model in models.items()}, statuses),
+            "semantic_tokens": {identity: closed_predicates(model) for identity, model in models.items()},
         }
         for view, content in views.items():
             if self._views.get(view, content) != content and self.connection.supports(

@@ -23,25 +23,26 @@ class Worker:
         self._process: Process | None = None
         self._turn = asyncio.Lock()
         self._abandoned: asyncio.Task[Any] | None = None
-        self._spare_time_call: asyncio.Task[Any] | None = None
+        self._spare_time_calls: set[asyncio.Task[Any]] = set()
 
     async def call(self, job: Callable[[Progress], R], progress: Progress = silent) -> R:
         """Raises the job's `ModelError` or `UsageError`, and otherwise `WorkerError`.
 
         A cancelled call ends at once. Its job ends at its next report of progress, and the next call waits for that.
         """
-        if self._spare_time_call:
-            self._spare_time_call.cancel()
+        for spare in self._spare_time_calls:
+            spare.cancel()
         return await self._call(job, progress)
 
     async def call_in_spare_time(self, job: Callable[[Progress], R]) -> R:
         """Gives way to every other call, and then starts again."""
         while True:
             attempt = asyncio.create_task(self._call(job, silent))
-            self._spare_time_call = attempt
+            self._spare_time_calls.add(attempt)
             try:
                 await asyncio.wait([attempt])
             finally:
+                self._spare_time_calls.remove(attempt)
                 attempt.cancel()
             if not attempt.cancelled():
                 return attempt.result()

@@ -9,10 +9,11 @@ from pathlib import Path
 from psl_lsp.diagnostics import ModelError
 from psl_lsp.files import Reader, stamp_of
 from psl_lsp.ide.analysis import Analysis, analyse
+from psl_lsp.model.discovery import is_config_file
 from psl_lsp.model.loading import dependencies, load_model
 from psl_lsp.model.model import Model
 from psl_lsp.model.reading import CONFIG_SUFFIXES, is_psl_config
-from psl_lsp.server.buffers import NOWHERE, Buffers, read_saved
+from psl_lsp.server.buffers import NOWHERE, Buffers
 from psl_lsp.settings import Settings, load_settings
 from psl_lsp.source import Source
 from psl_lsp.syntax.parser import parse_file
@@ -106,9 +107,7 @@ class Workspace:
 
 def _is_config(source: Source) -> bool:
     """A config stays one while an unsaved edit makes it unrecognisable."""
-    with suppress(ModelError):
-        return is_psl_config(source) or is_psl_config(read_saved(source.path))
-    return False
+    return is_psl_config(source) or is_config_file(source.path)
 
 
 def _stamp(path: Path) -> object:

@@ -102,8 +102,8 @@ def test_after_a_run_an_atom_has_beliefs_and_pressures(tmp_path):
     lines = hover(with_results(snapshot), offset, Links(atom=lambda atom: f"<{atom}>")).markdown.splitlines()
     first = next(number for number, line in enumerate(lines) if line.startswith("- "))
     assert re.fullmatch(r'- `Seen\("ann"\)` = \*\*0\.6[78]\*\* · ann is seen · <Seen\("ann"\)>', lines[first])
-    assert lines[first + 1].startswith("  - ↑ **height** pushes up with force 1.35: ")
-    assert lines[first + 2].startswith("  - ↓ **rule 2** pushes down with force 1.35: ")
+    assert lines[first + 1].startswith("  - ↑ **height** (line 3) pushes up with force 1.35: ")
+    assert lines[first + 2].startswith("  - ↓ **rule 2** (line 4) pushes down with force 1.35: ")
 
 
 def test_undecided_atoms_are_marked(tmp_path):

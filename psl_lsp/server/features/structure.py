@@ -1,4 +1,4 @@
-"""Symbols, folding, document links and code lenses."""
+"""Symbols, folding and document links."""
 
 import asyncio
 from functools import partial
@@ -11,11 +11,8 @@ from psl_lsp.ide.outline import Symbol, folds, search, symbols
 from psl_lsp.ide.relatives import models_in
 from psl_lsp.ide.snapshot import Snapshot
 from psl_lsp.server.connection import Json
-from psl_lsp.server.features.actions import config_choices
 from psl_lsp.server.features.documents import on_document
-from psl_lsp.server.messages import CANCEL_INFERENCE, RUN_INFERENCE
 from psl_lsp.server.state import Server
-from psl_lsp.source import Location
 
 _SYMBOL_KINDS = {
     "predicate": types.SymbolKind.Function,
@@ -28,7 +25,6 @@ def register(server: Server) -> None:
     on_document(server, types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, _document_symbols)
     on_document(server, types.TEXT_DOCUMENT_FOLDING_RANGE, _folds)
     on_document(server, types.TEXT_DOCUMENT_DOCUMENT_LINK, _links)
-    on_document(server, types.TEXT_DOCUMENT_CODE_LENS, _lenses)
     server.connection.on_slow(types.WORKSPACE_SYMBOL, partial(_workspace_symbols, server))
 
 
@@ -65,16 +61,3 @@ def _links(server: Server, snapshot: Snapshot, _: types.DocumentLinkParams) -> l
     return [
         {"range": server.buffers.range(place), "target": server.buffers.uri(path)} for place, path in links(snapshot)
     ]
-
-
-def _lenses(server: Server, snapshot: Snapshot, params: types.CodeLensParams) -> list[Json]:
-    path = snapshot.source.path
-    history = server.runs.history_of(path)
-    if history and history.running:
-        commands: list[Json] = [{"title": "Cancel inference", "command": CANCEL_INFERENCE, "arguments": []}]
-    elif snapshot.model.config and snapshot.model.statements:
-        title = "Run inference" + " (results are stale)" * snapshot.stale
-        commands = [{"title": title, "command": RUN_INFERENCE, "arguments": [params.text_document.uri]}]
-    else:
-        commands = config_choices(server, snapshot)
-    return [{"range": server.buffers.range(Location(path)), "command": command} for command in commands]

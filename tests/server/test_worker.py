@@ -1,0 +1,64 @@
+"""The worker's calls."""
+
+import asyncio
+from functools import partial
+
+import pytest
+
+from psl_lsp.server.worker import Worker
+from psl_lsp.server.worker_process import WorkerError
+
+
+class Job:
+    """The worker cannot import a test, so this job travels as statements that set `result`."""
+
+    def __init__(self, statements):
+        self.function = f"lambda progress: exec({statements!r}, scope := dict(progress=progress)) or scope['result']"
+
+    def __reduce__(self):
+        return eval, (self.function,)
+
+
+@pytest.fixture
+async def worker():
+    worker = Worker(niceness=0)
+    yield worker
+    with pytest.raises(WorkerError):
+        await worker.call(Job("import os; os._exit(0)"))
+
+
+async def started(call):
+    """The task of a call whose job has reported progress."""
+    reported = asyncio.Event()
+    task = asyncio.create_task(call(lambda stage, done: reported.set()))
+    await reported.wait()
+    return task
+
+
+PROCESS = Job("import os; result = os.getpid()")
+
+
+async def test_what_a_job_prints_or_raises_costs_nothing_else(worker):
+    process = await worker.call(PROCESS)
+    assert await worker.call(Job("import os; print('a', flush=True); result = os.read(0, 9)")) == b""
+    with pytest.raises(WorkerError, match="ZeroDivisionError"):
+        await worker.call(Job("1 / 0"))
+    assert await worker.call(PROCESS) == process
+
+
+async def test_a_cancelled_job_is_killed_only_if_it_does_not_stop(worker):
+    process = await worker.call(PROCESS)
+    for statements, survives in (("while True: progress('a', 0)", True), ("progress('a', 0)\nwhile True: pass", False)):
+        call = await started(partial(worker.call, Job(statements)))
+        call.cancel()
+        await asyncio.wait([call])
+        worker.kill_if_stuck(30 if survives else 0.1)
+        assert (await worker.call(PROCESS) == process) == survives
+
+
+async def test_work_in_spare_time_gives_way_and_then_ends(worker):
+    waiting = Job("import sys\nwhile not hasattr(sys, 'served'): progress('a', 0)\nresult = 'ended'")
+    spare = asyncio.create_task(worker.call_in_spare_time(waiting))
+    await asyncio.sleep(0.2)
+    await worker.call(Job("import sys; sys.served = result = True"))
+    assert await spare == "ended"
