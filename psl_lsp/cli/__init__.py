@@ -1,5 +1,7 @@
 """The `psl-lsp` command. Each subcommand is a module that defines `command`, and loads only when it is called."""
 
+import atexit
+import gc
 from importlib import import_module
 
 import click
@@ -7,6 +9,7 @@ import click
 from psl_lsp.diagnostics import ModelError, UsageError
 
 _SUBCOMMANDS = ("check", "format", "rule", "infer", "explain", "what-if", "decisions", "runs", "server")
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 class _Subcommands(click.Group):
@@ -19,6 +22,9 @@ class _Subcommands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         """Exit status 1 means that the model is at fault, and 2 the call."""
+        # Little of what we make is garbage in cycles, and looking for it costs a tenth of a short command.
+        gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
         from psl_lsp.cli.terminal import fail, prepare_output, show_diagnostics
 
         prepare_output(ctx)
@@ -41,3 +47,5 @@ class _Subcommands(click.Group):
 @click.version_option(package_name="psl-lsp", message="%(package)s %(version)s")
 def main() -> None:
     """Check, run and explain Probabilistic Soft Logic models."""
+    # Syntax trees are many small objects without cycles. By default the collector walks them all every few edits.
+    gc.set_threshold(100_000)

@@ -8,10 +8,13 @@ from psl_lsp.diagnostics import Edit
 from psl_lsp.lint.check import Rewrite
 from psl_lsp.model.forms import form_of
 from psl_lsp.model.model import Model
-from psl_lsp.source import Span
+from psl_lsp.source import Location, Span
 from psl_lsp.syntax.document import Statement
 from psl_lsp.syntax.lexer import tokenize
 from psl_lsp.syntax.tree import LogicalRule, Node, Rule, SummationVariable, Variable
+
+# A fix that looks at all of its rule is not worked out for each finding in a larger one.
+MAX_REWRITTEN_NODES = 500
 
 _SHOWN_LENGTH = 80
 _OPPOSITES = {"==": "!=", "!=": "=="}
@@ -28,6 +31,10 @@ def shown(node: Node | Span, text: str) -> str:
     """For a message: on one line, of a bearable length, and in backticks."""
     line = " ".join(written(node, text).split())
     return f"`{line}`" if len(line) <= _SHOWN_LENGTH else f"`{line[:_SHOWN_LENGTH]}…`"
+
+
+def line_of(place: Location, seen_from: Location) -> str:
+    return f"line {place.line + 1}" + f" of `{place.path.name}`" * (place.path != seen_from.path)
 
 
 def has_comment(span: Span, text: str) -> bool:

@@ -1,5 +1,7 @@
 """A rule with `|` in its body or `&` in its head, as several rules that have neither."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import product
 
 from psl_lsp.diagnostics import Fix
@@ -8,26 +10,50 @@ from psl_lsp.model.model import Model
 from psl_lsp.source import Span, edited
 from psl_lsp.syntax.document import Statement
 from psl_lsp.syntax.lexer import span_of, tokenize
-from psl_lsp.syntax.tree import Expression, Junction, LogicalRule, ungrouped, walk
+from psl_lsp.syntax.tree import Expression, Junction, LogicalRule, ungrouped
 
-MAX_ALTERNATIVES = 16
+_MAX_ALTERNATIVES = 16
 
 
 def operator_in(formula: Expression | None, operator: str, text: str) -> Span | None:
     """Where a formula first uses `&` or `|`."""
-    for node in walk(formula) if formula else ():
-        if isinstance(node, Junction) and node.operator == operator:
-            start, end = node.parts[0].span.end, node.parts[1].span.start
-            found = next(span_of(token) for token in tokenize(text[start:end]) if token.type != "COMMENT")
-            return Span(start + found.start, start + found.end)
-    return None
+    junction = ungrouped(formula) if formula else None
+    if not isinstance(junction, Junction):
+        return None
+    if junction.operator != operator:
+        return next(filter(None, (operator_in(part, operator, text) for part in junction.parts)), None)
+    start, end = junction.parts[0].span.end, junction.parts[1].span.start
+    found = next(span_of(token) for token in tokenize(text[start:end]) if token.type != "COMMENT")
+    return Span(start + found.start, start + found.end)
 
 
 def is_clause(rule: LogicalRule, text: str) -> bool:
     return not operator_in(rule.body, "|", text) and not operator_in(rule.head, "&", text)
 
 
-def alternatives(formula: Expression, operator: str) -> list[list[Expression]] | None:
+def split_fixes(statement: Statement, rule: LogicalRule, model: Model) -> list[Fix]:
+    changes, others = _split(rule, statement.excerpt.text)
+    if not others:
+        return []
+    edits = (*(statement.excerpt.edit(*change) for change in changes), adding_after(statement, others, model))
+    return [Fix(f"Split it into {len(others) + 1} rules", edits, safe=False)]
+
+
+@lru_cache(maxsize=2**12)
+def _split(rule: LogicalRule, text: str) -> tuple[Sequence[tuple[Span, str]], list[str]]:
+    """The changes that make it the first of the new rules, and the other ones."""
+    if has_comment(formula_span(rule), text):
+        return (), []
+    choices = []
+    for side, operator, joint in [(rule.head, "&", " | "), *([(rule.body, "|", " & ")] if rule.body else [])]:
+        if (found := _alternatives(side, operator)) is None:
+            return (), []
+        choices.append([(side.span, joint.join(written(part, text) for part in parts)) for parts in found])
+    first, *others = product(*choices)
+    return first, [edited(text[: rule.span.end], changes)[rule.span.start :] for changes in others]
+
+
+def _alternatives(formula: Expression, operator: str) -> list[list[Expression]] | None:
     """Lists of literals that the other operator joins, and that `operator` would join to give the formula.
 
     None if there are too many.
@@ -37,24 +63,9 @@ def alternatives(formula: Expression, operator: str) -> list[list[Expression]] |
         return [[formula]]
     found: list[list[Expression]] = [] if junction.operator == operator else [[]]
     for part in junction.parts:
-        if (more := alternatives(part, operator)) is None:
+        if (more := _alternatives(part, operator)) is None:
             return None
         found = found + more if junction.operator == operator else [a + b for a, b in product(found, more)]
-        if len(found) > MAX_ALTERNATIVES:
+        if len(found) > _MAX_ALTERNATIVES:
             return None
     return found
-
-
-def split_fixes(statement: Statement, rule: LogicalRule, model: Model) -> list[Fix]:
-    text = statement.excerpt.text
-    sides = [(rule.head, "&", " | "), *([(rule.body, "|", " & ")] if rule.body else [])]
-    choices = []
-    for side, operator, joint in sides:
-        found = alternatives(side, operator)
-        if found is None or has_comment(formula_span(rule), text):
-            return []
-        choices.append([(side.span, joint.join(written(part, text) for part in parts)) for parts in found])
-    first, *others = product(*choices)
-    rules = [edited(text[: rule.span.end], changes)[rule.span.start :] for changes in others]
-    edits = (*(statement.excerpt.edit(*change) for change in first), adding_after(statement, rules, model))
-    return [Fix(f"Split it into {len(rules) + 1} rules", edits, safe=False)]

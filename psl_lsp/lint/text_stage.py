@@ -1,11 +1,11 @@
 """Running the checks that need only the text of a model."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from weakref import WeakKeyDictionary
 
-from psl_lsp.diagnostics import Diagnostic
+from psl_lsp.diagnostics import Diagnostic, errors_in
 from psl_lsp.lint.check import Check, Finding, checks_of
 from psl_lsp.model.forms import duplicates
 from psl_lsp.model.model import Model
@@ -46,22 +46,22 @@ class SoundRules:
 def check_text(model: Model) -> tuple[SoundRules, list[Diagnostic]]:
     """All findings so far, those of loading included, before any suppression."""
     diagnostics = [*model.diagnostics, *(error for document in model.documents for error in document.errors)]
-    settled = _settled_rules(_schema(model))
+    settled, misfits = _settled_rules(_schema(model)), set(model.misfits)
     unsound = set()
-    for document in model.documents:
-        for statement in document.statements:
-            findings = settled.get(statement.rule)
-            if findings == []:
-                continue
-            found: list[Diagnostic] = []
-            if findings is None:
-                findings, found = _check_statement(statement, model)
-                if not found:
-                    settled[statement.rule] = findings
-            found += (check.placed(finding, statement.excerpt) for check, finding in findings)
-            diagnostics += found
-            if found[:1] and found[0].severity == "error":
-                unsound.add(statement)
+    for statement in (statement for document in model.documents for statement in document.statements):
+        rule = statement.rule
+        findings = None if misfits and not misfits.isdisjoint(rule.signatures) else settled.get(rule)
+        if findings == []:
+            continue
+        found: list[Diagnostic] = []
+        if findings is None:
+            findings, found = _check_statement(statement, model)
+            if not found:
+                settled[rule] = findings
+        found += (check.placed(finding, statement.excerpt) for check, finding in findings)
+        diagnostics += found
+        if errors_in(found):
+            unsound.add(statement)
     sound = SoundRules(model, [statement for statement in model.statements if statement not in unsound])
     for check in checks_of("rules"):
         for function in check.model_functions:
@@ -96,20 +96,12 @@ def _findings(rule: Rule, text: str, checks: tuple[Check, ...]) -> _Findings:
 
 
 def _schema(model: Model) -> Hashable:
-    """All of a model that can decide whether a statement function finds anything in a rule."""
+    """All of a model, apart from its misfits, that can decide whether a statement function finds anything in a rule."""
     declared = frozenset(
         (key, predicate.types, predicate.external, predicate.open_splits) for key, predicate in model.predicates.items()
     )
     complete = model.config is not None and model.config.complete
-    return declared, complete, model.split, frozenset(_disputed_arities(model))
-
-
-def _disputed_arities(model: Model) -> Iterator[tuple[str, int]]:
-    seen = set()
-    for key, _ in model.signatures:
-        if key in seen and key not in model.predicates:
-            yield key, len(model.first_uses[key][1].arguments)
-        seen.add(key)
+    return declared, complete, model.split
 
 
 @lru_cache(maxsize=8)

@@ -10,6 +10,8 @@ from psl_lsp.syntax.tree import Atom, Rule, SummationVariable, Variable
 # Authors tell related variables apart by a number or a capital: `Item` and `Item2`, `UserA` and `UserB`.
 _MARKS = re.compile(r"[0-9_]|[A-Z](?![a-z])")
 _SHORTEST_WORD = 4
+# A rule with more is the work of a program.
+_MAX_VARIABLES = 50
 
 
 def slips(rule: Rule) -> list[tuple[Variable, str]]:
@@ -17,6 +19,8 @@ def slips(rule: Rule) -> list[tuple[Variable, str]]:
     summed = {variable.name for variable in rule.all(SummationVariable)}
     variables = [variable for variable in rule.all(Variable) if variable.name not in summed]
     counts = Counter(variable.name for variable in variables)
+    if not 1 < len(counts) <= _MAX_VARIABLES:
+        return []
     found = []
     # Of two that each occur once, the later is the slip. Two in one atom differ on purpose.
     for variable in (variable for variable in variables if counts[variable.name] == 1):

@@ -110,6 +110,11 @@ class Config:
         return frozenset((predicate.name, predicate.arity) for predicate in self.predicates.values())
 
     @cached_property
+    def is_typed(self) -> bool:
+        """Whether any column has another type than the usual one."""
+        return any(kind != "UniqueStringID" for predicate in self.predicates.values() for kind in predicate.types)
+
+    @cached_property
     def inline_places(self) -> dict[int, Location]:
         """Where each inline rule's string is, with its quotes, by the start of its excerpt."""
         return {rule.content.start: rule.location for rule in self.rules if isinstance(rule.content, Excerpt)}

@@ -52,6 +52,10 @@ class Guard:
     comparison: Comparison
     wanted: bool
 
+    @property
+    def equates(self) -> bool:
+        return self.comparison.operator == ("==" if self.wanted else "!=")
+
 
 @dataclass(frozen=True, eq=False)
 class LinearForm:
@@ -98,7 +102,8 @@ class LinearForm:
     @cached_property
     def identity(self) -> Hashable:
         """Equal for duplicates: the weight does not count, nor, as in LINQS, the order of a clause's literals."""
-        return (frozenset(self._term_keys) if self.logical else self._term_keys, self._frame, self.rule.squared)
+        terms = frozenset(self._term_keys if self.logical else enumerate(self._term_keys))
+        return (terms, self._frame, self.rule.squared)
 
     @cached_property
     def _term_keys(self) -> tuple[Hashable, ...]:

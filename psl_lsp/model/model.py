@@ -1,5 +1,6 @@
 """One immutable snapshot of a model's text. It names the data, but has read none."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -46,7 +47,16 @@ class Model:
     def signatures(self) -> set[tuple[str, int]]:
         """The keys and arities with which the rules of any split use predicates."""
         statements = (statement for document in self.documents for statement in document.statements)
-        return {signature for statement in statements for signature in statement.rule.signatures}
+        return set[tuple[str, int]]().union(*[statement.rule.signatures for statement in statements])
+
+    @cached_property
+    def misfits(self) -> dict[tuple[str, int], int]:
+        """The signatures that disagree with the declaration, or else the first use, each with the right arity."""
+        uses = Counter(key for key, _ in self.signatures)
+        arities = {key: predicate.arity for key, predicate in self.predicates.items()}
+        disputed = (key for key, count in uses.items() if count > 1 and key not in arities)
+        arities |= {key: len(self.first_uses[key][1].arguments) for key in disputed}
+        return {(key, arity): arities[key] for key, arity in self.signatures if arities.get(key, arity) != arity}
 
     @cached_property
     def first_uses(self) -> dict[str, tuple[Statement, Atom]]:

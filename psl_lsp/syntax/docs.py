@@ -1,10 +1,11 @@
 """`///` comments: the names and words that authors give to predicates, rules and constants.
 
-A comment starts with a tag, and lines without one continue it. Text with no tag at all describes the next rule.
+A comment starts with a tag, and lines without one continue it. Text with no tag at all describes a rule: the
+one that ends on its line, or else the next.
 """
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -17,6 +18,10 @@ PLACEHOLDER = re.compile(rf"\{{({NAME})\}}")
 
 # A YAML config has no `//` comments, so there the marker follows a `#`.
 MARKER = re.compile(r"(?:#\s*)?///(?!/)\s*")
+# What can lie between a rule and a comment on its line; in a config, the end of the rule's string.
+_TRAILING = re.compile(r"""[ \t"',]*""")
+# What can lie between two lines of one comment; in a config's string, an escaped line break.
+_CONTINUING = re.compile(r"[ \t]*(?:\r\n?|\n|(?:\\r)?\\n)?[ \t]*")
 _TAG = re.compile(r"@(\w*)\s*")
 _WORD = re.compile(NAME)
 _SYNTAX = {
@@ -50,10 +55,6 @@ class Note:
     @property
     def text(self) -> str:
         return " ".join(" ".join(line.text for line in self.lines).split())
-
-    @property
-    def has_placeholders(self) -> bool:
-        return any("{" in line.text for line in self.lines)
 
     def placeholders(self) -> Iterator[Fragment]:
         """The name in each `{Name}`."""
@@ -89,16 +90,22 @@ def read_docs(documents: Iterable[Document]) -> Docs:
     for document in documents:
         if "///" not in document.source.text:
             continue
-        rules = sorted([*document.statements, *document.broken], key=lambda rule: rule.file_span)
-        starts = [rule.file_span.start for rule in rules]
-        for start, note in _notes(document, docs.problems):
-            following = bisect_left(starts, start)
-            _file(note, rules[following] if following < len(rules) else None, docs)
+        rules = [*document.statements, *document.broken]
+        if document.broken:
+            rules.sort(key=_end_of)
+        for place, note in _notes(document, list(map(_end_of, rules)), docs.problems):
+            _file(note, rules[place] if place < len(rules) else None, docs)
     return docs
 
 
-def _notes(document: Document, problems: list[tuple[Location, str]]) -> list[tuple[int, Note]]:
-    """Each note, with the file offset where it starts."""
+def _end_of(rule: Fragment) -> int:
+    excerpt = rule.excerpt
+    return excerpt.start + rule.span.end if excerpt.offsets is None else excerpt.offsets[rule.span.end]
+
+
+def _notes(document: Document, ends: list[int], problems: list[tuple[Location, str]]) -> list[tuple[int, Note]]:
+    """Each note, after the number of the rule that it stands in, trails or precedes. `ends` are those of the rules."""
+    text = document.source.text
     notes: list[tuple[int, Note]] = []
     current: Note | None = None
     previous_end = 0
@@ -109,19 +116,21 @@ def _notes(document: Document, problems: list[tuple[Location, str]]) -> list[tup
             continue
         content = Fragment(excerpt, Span(marker.end(), comment.span.end))
         start, end = comment.file_span
-        gap = document.source.text[previous_end:start]
-        adjacent = not gap.replace("\\n", "\n").strip() and gap.count("\n") < 2
-        previous_end = end
+        adjacent, previous_end = _CONTINUING.fullmatch(text, previous_end, start), end
         if current and adjacent and current.tag != "hidden" and not content.text.startswith("@"):
             current.lines.append(content)
             continue
+        place = bisect_right(ends, start)
+        trails = place > 0 and _TRAILING.fullmatch(text, ends[place - 1], start) is not None
         try:
             current = _note(content)
-            notes.append((start, current))
+            notes.append((place - trails, current))
         except ValueError as error:
             problems.append((content.location, str(error)))
             # The lines that continue a broken note must not describe the next rule.
             current = Note("", None, (), [])
+        if trails:
+            current = None
     return notes
 
 

@@ -20,7 +20,7 @@ from psl_lsp.model.loading import load_model
 from psl_lsp.settings import load_settings
 from tests.fixtures import write_files, write_model
 
-ANNOTATION = re.compile(r"( *)(\^+) ([a-z-]+)(?:: (.*))?")
+ANNOTATION = re.compile(r"( *)(\^+) ([a-z-]+):? ?(.*)")
 MAX_ROUNDS = 20
 
 
@@ -67,7 +67,7 @@ def read_annotations(fixture):
     name, count = "model.psl", 0
     for line in dedent(fixture).lstrip("\n").splitlines(keepends=True):
         if note := ANNOTATION.fullmatch(line.rstrip()):
-            expected.append((name, count - 1, note.end(1), note.end(2), note[3], note[4] or ""))
+            expected.append((name, count - 1, note.end(1), note.end(2), note[3], note[4]))
             continue
         kept.append(line)
         name, count = (line[4:].strip(), 0) if line.startswith("//- ") else (name, count + 1)

@@ -78,7 +78,8 @@ def lone_atom(rule: Rule, text: str) -> Finding | None:
         )
     else:
         return None
-    if not factor or has_comment(span, text):
+    sizes = [abs(factor), abs(bound) or 1, (rule.weight and rule.weight.value) or 1]
+    if not all(1e-12 < size < 1e12 for size in sizes) or has_comment(span, text):
         return Finding(span, message)
     relation = "=" if form.equality else "<=" if factor > 0 else ">="
     formula = f"{written(atom, text)} {relation} {_number(bound / factor)}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from psl_lsp.lint.check import Finding, Rewrite
 from psl_lsp.lint.columns import Column, columns_in
-from psl_lsp.lint.rewriting import has_comment, shown, variables_in, written
+from psl_lsp.lint.rewriting import MAX_REWRITTEN_NODES, has_comment, shown, variables_in, written
 from psl_lsp.model.forms import Guard, form_of
 from psl_lsp.model.model import Model
 from psl_lsp.source import Span
@@ -88,7 +88,7 @@ def _substitution(rule: Rule, guard: Guard, text: str) -> Iterator[Rewrite]:
     body = ungrouped(rule.body) if isinstance(rule, LogicalRule) and rule.body else None
     if not isinstance(variable, Variable) or not constant or not isinstance(body, Junction):
         return
-    if comparison.operator != ("==" if guard.wanted else "!=") or has_comment(body.span, text):
+    if not guard.equates or len(rule.nodes) > MAX_REWRITTEN_NODES or has_comment(body.span, text):
         return
     spans = [part.span for part in body.parts]
     uses = [use.span for use in variables_in(rule) if use.name == variable.name and use is not variable]

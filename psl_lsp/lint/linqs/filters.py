@@ -4,11 +4,19 @@ from collections.abc import Iterator
 from itertools import product
 
 from psl_lsp.lint.check import Finding, Rewrite
-from psl_lsp.lint.fixing import edited
-from psl_lsp.lint.rewriting import after, before, has_comment, unused_name, variables_in, with_space_before, written
+from psl_lsp.lint.rewriting import (
+    MAX_REWRITTEN_NODES,
+    after,
+    before,
+    has_comment,
+    unused_name,
+    variables_in,
+    with_space_before,
+    written,
+)
 from psl_lsp.lint.splitting import operator_in
 from psl_lsp.model.forms import form_of
-from psl_lsp.source import Span
+from psl_lsp.source import Span, edited
 from psl_lsp.syntax.tree import (
     Atom,
     Cardinality,
@@ -56,6 +64,8 @@ def unions(rule: Rule, text: str) -> Iterator[Finding]:
 
 def _as_several_sums(rule: Rule, union: Filter, text: str) -> Iterator[Rewrite]:
     """One sum for each of some cases that exclude each other."""
+    if len(rule.nodes) > MAX_REWRITTEN_NODES:
+        return
     name = union.variable.name
     term = next(term for term in form_of(rule).terms if name in term.summed)
     is_alone = len(term.summed) == sum(other.variable.name == name for other in rule.all(Filter)) == 1

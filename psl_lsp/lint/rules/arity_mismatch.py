@@ -30,17 +30,16 @@ CHECK = Check("arity-mismatch", "error", __doc__)
 
 @CHECK.on_statement
 def _wrong_arities(statement: Statement, model: Model) -> Iterator[Diagnostic]:
+    if statement.rule.signatures.isdisjoint(model.misfits):
+        return
     for atom in statement.rule.all(Atom):
-        if predicate := model.predicates.get(atom.key):
-            if len(atom.arguments) != predicate.arity:
-                yield _mismatch(statement, atom, predicate.arity, Related(predicate.location, "It is declared here."))
-            continue
-        first_statement, first = model.first_uses[atom.key]
-        if len(atom.arguments) != len(first.arguments):
-            first_use = Related(first_statement.excerpt.locate(first.span), "It is first used here.")
-            yield _mismatch(statement, atom, len(first.arguments), first_use)
+        if arity := model.misfits.get((atom.key, len(atom.arguments))):
+            message = f"`{atom.name}` takes {counted(arity, 'argument')}, but has {len(atom.arguments)} here."
+            yield CHECK.at(statement.excerpt.locate(atom.span), message, [_origin(atom, model)])
 
 
-def _mismatch(statement: Statement, atom: Atom, arity: int, origin: Related) -> Diagnostic:
-    message = f"`{atom.name}` takes {counted(arity, 'argument')}, but has {len(atom.arguments)} here."
-    return CHECK.at(statement.excerpt.locate(atom.span), message, [origin])
+def _origin(atom: Atom, model: Model) -> Related:
+    if predicate := model.predicates.get(atom.key):
+        return Related(predicate.location, "It is declared here.")
+    statement, first = model.first_uses[atom.key]
+    return Related(statement.excerpt.locate(first.span), "It is first used here.")

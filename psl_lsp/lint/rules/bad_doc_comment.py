@@ -18,10 +18,11 @@ passed over, or shows a placeholder where a constant should be.
 """
 
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 from psl_lsp.diagnostics import Diagnostic, Fix, Related, counted, listed
 from psl_lsp.lint.check import Check
-from psl_lsp.lint.rewriting import variables_in
+from psl_lsp.lint.rewriting import line_of, variables_in
 from psl_lsp.lint.text_stage import SoundRules
 from psl_lsp.model.model import Model
 from psl_lsp.spelling import nearest
@@ -43,12 +44,16 @@ def _comments(sound: SoundRules) -> Iterator[Diagnostic]:
     in_split = set(model.statements) if docs.rules else set()
     for statement, described in docs.rules.items():
         for note in described.notes:
-            if note.has_placeholders:
-                yield from _placeholders(note, [variable.name for variable in variables_in(statement.rule)], "rule")
+            yield from _placeholders(note, _variable_names(statement.rule), "rule")
             if note.subject and note.tag != "rule":
                 yield from _on_atom(note.subject, statement.rule)
             elif note.subject and statement in in_split:
                 yield from _repeated(note.subject, names.setdefault(note.name, note.subject), "already names a rule")
+
+
+@lru_cache(maxsize=2**15)
+def _variable_names(rule: Rule) -> list[str]:
+    return list(dict.fromkeys(variable.name for variable in variables_in(rule)))
 
 
 def _on_predicate(note: Note, subject: Fragment, model: Model) -> Iterator[Diagnostic]:
@@ -84,14 +89,14 @@ def _on_atom(subject: Fragment, rule: Rule) -> Iterator[Diagnostic]:
 def _placeholders(note: Note, known: Collection[str], owner: str) -> Iterator[Diagnostic]:
     for placeholder in note.placeholders():
         if placeholder.text not in known:
-            names = listed([f"`{name}`" for name in dict.fromkeys(known)]) or "none"
+            names = listed([f"`{name}`" for name in known]) or "none"
             message = f"`{placeholder.text}` is no variable of this {owner}, which has {names}."
             yield _unknown(placeholder, message, known)
 
 
 def _repeated(name: Fragment, first: Fragment, verdict: str) -> Iterator[Diagnostic]:
     if first is not name:
-        message = f"`{name.text}` {verdict} on line {first.location.line + 1}."
+        message = f"`{name.text}` {verdict} on {line_of(first.location, name.location)}."
         yield CHECK.at(name.location, message, [Related(first.location, "It is first here.")])
 
 

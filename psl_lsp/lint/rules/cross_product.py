@@ -35,9 +35,7 @@ def _unjoined_atoms(rule: Rule, text: str) -> Iterator[Finding]:
     binding = [term.atom for term in form.terms if term.binds and _names(term.atom)]
     if len(binding) < 2:
         return
-    equalities = [
-        guard.comparison for guard in form.guards if guard.comparison.operator == ("==" if guard.wanted else "!=")
-    ]
+    equalities = [guard.comparison for guard in form.guards if guard.equates]
     joined = _reached(binding[0], [*binding, *equalities])
     apart = next((atom for atom in binding if not _names(atom) & joined), None)
     if apart is None or slips(rule):

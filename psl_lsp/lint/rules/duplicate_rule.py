@@ -20,7 +20,7 @@ from collections.abc import Iterator
 
 from psl_lsp.diagnostics import Diagnostic, Fix, Related
 from psl_lsp.lint.check import Check
-from psl_lsp.lint.rewriting import removing
+from psl_lsp.lint.rewriting import line_of, removing
 from psl_lsp.lint.text_stage import SoundRules
 
 CHECK = Check("duplicate-rule", "warning", __doc__)
@@ -32,9 +32,9 @@ def _duplicates(sound: SoundRules) -> Iterator[Diagnostic]:
     # A split that lacks the first of the two would lose the rule.
     safe = not sound.duplicates or not model.config or all(rules.split == "all" for rules in model.config.rules)
     for statement, original in sound.duplicates.items():
-        first = original.location
+        place, first = statement.location, original.location
         lost = ", and its weight is not added" * bool(statement.rule.weight)
-        message = f"This rule repeats the one on line {first.line + 1}. It is skipped{lost}."
+        message = f"This rule repeats the one on {line_of(first, place)}. It is skipped{lost}."
         removal = removing(statement, model)
         fixes = [Fix("Remove the duplicate", (removal,), safe)] if removal else []
-        yield CHECK.at(statement.location, message, [Related(first, "This one counts.")], fixes)
+        yield CHECK.at(place, message, [Related(first, "This one counts.")], fixes)

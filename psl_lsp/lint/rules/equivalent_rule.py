@@ -24,6 +24,7 @@ from functools import lru_cache
 from psl_lsp.diagnostics import Diagnostic, Related, listed
 from psl_lsp.lint.check import Check
 from psl_lsp.lint.equivalence import meaning_of
+from psl_lsp.lint.rewriting import line_of
 from psl_lsp.lint.text_stage import SoundRules
 from psl_lsp.syntax.document import Statement
 from psl_lsp.syntax.tree import Rule
@@ -37,11 +38,11 @@ def _equivalents(sound: SoundRules) -> Iterator[Diagnostic]:
     for statement in sound.distinct:
         original = firsts.setdefault(meaning_of(statement.rule).key, statement)
         if original is not statement:
-            first = original.location
+            place, first = statement.location, original.location
             message = (
-                f"This rule says the same as the one on line {first.line + 1}{_how(statement.rule, original.rule)}"
+                f"This rule says the same as the one on {line_of(first, place)}{_how(statement.rule, original.rule)}"
             )
-            yield CHECK.at(statement.location, message, [Related(first, "This rule says the same.")])
+            yield CHECK.at(place, message, [Related(first, "This rule says the same.")])
 
 
 @lru_cache(maxsize=2**12)

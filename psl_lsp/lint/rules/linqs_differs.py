@@ -7,6 +7,7 @@ so. The message tells what it would do. Ignore this check if the model never run
 In rules, LINQS:
 
 - lets a coefficient swallow the `+` and `-` around it, and a divisor the factors after it;
+- lets a weighted rule without an exponent run on into the constraint on the next line;
 - drops an inequality on one atom, such as `2 T(X) <= 1`, as if the coefficient were 1;
 - splits a rule at a `|` in a filter, and keeps only the last of several filters on one variable;
 - never finds an integer id equal to a constant, compares nothing but ids, and joins no columns of different types;
@@ -32,7 +33,7 @@ from collections.abc import Iterator
 from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.lint.check import Check
 from psl_lsp.lint.equivalence import has_equivalent
-from psl_lsp.lint.linqs import arithmetic, comparisons, filters, spelling
+from psl_lsp.lint.linqs import arithmetic, boundaries, comparisons, filters, spelling
 from psl_lsp.lint.text_stage import SoundRules
 from psl_lsp.model.model import Model
 from psl_lsp.source import Span
@@ -43,6 +44,7 @@ CHECK = Check("linqs-differs", "warning", __doc__)
 CHECK.on_rule(arithmetic.swallowed_terms)
 CHECK.on_rule(arithmetic.swallowed_factors)
 CHECK.on_rule(arithmetic.unfit_numbers)
+CHECK.on_rule(boundaries.stolen_terms)
 CHECK.on_rule(comparisons.apostrophes)
 CHECK.on_rule(filters.repeated_filters)
 CHECK.on_rule(filters.unions)
@@ -53,8 +55,9 @@ CHECK.on_rule(spelling.repeated_literals)
 
 @CHECK.on_statement
 def _types(statement: Statement, model: Model) -> Iterator[Diagnostic]:
-    for finding in comparisons.type_clashes(statement.rule, statement.excerpt.text, model):
-        yield CHECK.placed(finding, statement.excerpt)
+    if model.config and model.config.is_typed:
+        for finding in comparisons.type_clashes(statement.rule, statement.excerpt.text, model):
+            yield CHECK.placed(finding, statement.excerpt)
 
 
 @CHECK.on_statement

@@ -33,7 +33,7 @@ CHECK = Check("mistyped-constant", "error", __doc__)
 
 @CHECK.on_statement
 def _mistyped_constants(statement: Statement, model: Model) -> Iterator[Diagnostic]:
-    if not statement.rule.all(Constant):
+    if not statement.rule.all(Constant) or not model.config or not model.config.is_typed:
         return
     for constant, column in _placed_constants(statement, model):
         if canonical(constant.value, column.type) is None:

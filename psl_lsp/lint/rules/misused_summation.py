@@ -49,8 +49,10 @@ def _misplaced_sums(rule: Rule, text: str) -> Iterator[Finding]:
 def _misused_names(rule: Rule, text: str) -> Iterator[Finding]:
     if not isinstance(rule, ArithmeticRule):
         return
-    summed = rule.summed
-    counted = [cardinality.variable for cardinality in rule.all(Cardinality)]
+    summed = dict.fromkeys(rule.summed)
+    counted = {cardinality.variable for cardinality in rule.all(Cardinality)}
+    if not summed and not counted:
+        return
     for variable in rule.all(Variable):
         name = variable.name
         if variable in counted and name not in summed:

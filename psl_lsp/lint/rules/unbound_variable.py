@@ -48,7 +48,9 @@ from psl_lsp.syntax.tree import (
 
 CHECK = Check("unbound-variable", "error", __doc__)
 
+_REPORTED_PER_RULE = 20
 _SUGGESTED = 2
+_LONGEST_RULE_SEARCHED = 20
 _RULES_SEARCHED = 300
 
 
@@ -97,10 +99,9 @@ def _unbound_in(rule: Rule, text: str) -> list[_Unbound]:
     form = form_of(rule)
     # Other checks report what is wrong with summation variables, and with a body that has no arrow yet.
     known = {*form.bound_variables, *(variable.name for variable in rule.all(SummationVariable))}
-    subjects = [cardinality.variable for cardinality in rule.all(Cardinality)]
-    subjects += (condition.variable for condition in form.filters)
     known.update(condition.variable.name for condition in form.filters)
-    uses = [variable for variable in rule.all(Variable) if variable.name not in known and variable not in subjects]
+    counted = {cardinality.variable for cardinality in rule.all(Cardinality)}
+    uses = [variable for variable in rule.all(Variable) if variable.name not in known and variable not in counted]
     if not uses or (isinstance(rule, LogicalRule) and not rule.body and operator_in(rule.head, "&", text)):
         return []
     in_atoms = {name for term in form.terms for name in _names(term.atom)}
@@ -108,7 +109,8 @@ def _unbound_in(rule: Rule, text: str) -> list[_Unbound]:
     if isinstance(rule, LogicalRule) and is_clause(rule, text) and all(use.name in in_atoms for use in uses):
         arithmetic = as_arithmetic(rule, text)
     found = []
-    for variable in reversed({use.name: use for use in reversed(uses)}.values()):
+    firsts = sorted({use.name: use for use in reversed(uses)}.values(), key=lambda use: use.span)
+    for variable in firsts[:_REPORTED_PER_RULE]:
         atoms = [atom for atom in rule.all(Atom) if variable.name in _names(atom)]
         meant = meant_variable(variable.name, sorted(known))
         found.append(_Unbound(variable, _reason(atoms, rule, text), atoms * form.logical, meant, arithmetic))
@@ -153,7 +155,7 @@ def _binders_of(model: Model) -> dict[tuple[str, int], list[_Binder]]:
 
 @lru_cache(maxsize=2**12)
 def _binders_in(rule: Rule) -> list[tuple[tuple[str, int], _Binder]]:
-    terms = form_of(rule).terms
+    terms = form_of(rule).terms[:_LONGEST_RULE_SEARCHED]
     return [
         ((bound.atom.key, len(names)), _Binder(binding.atom.name, tuple(map(names.index, _names(binding.atom)))))
         for bound in terms
