@@ -36,7 +36,9 @@ def check(
     return checker.check(checker.files_in([Path(path)]))
 
 
-class _Checked(NamedTuple):
+class Checked(NamedTuple):
+    """One model: its rule files and config, and what is reported on it."""
+
     files: frozenset[Path]
     config: Path | None
     diagnostics: list[Diagnostic]
@@ -54,7 +56,7 @@ class Checker:
     select: tuple[str, ...] | None = None
     ignore: tuple[str, ...] = ()
     progress: Progress = silent
-    _known: dict[frozenset[Source], _Checked] = field(default_factory=dict, init=False)
+    _known: dict[frozenset[Source], Checked] = field(default_factory=dict, init=False)
 
     def files_in(self, paths: Sequence[Path], *, force_exclude: bool = False) -> list[Path]:
         """With `data`, the configs that a search turns up have no part to play."""
@@ -64,14 +66,14 @@ class Checker:
 
     def check(self, files: Sequence[Path], read: Reader = read_source) -> list[Diagnostic]:
         """Checks each model once, through whichever of its files comes first, and reports no finding twice."""
-        checked: dict[frozenset[Source], _Checked] = {}
+        checked: dict[frozenset[Source], Checked] = {}
         unreadable: list[Diagnostic] = []
         for done, model in enumerate(self._models(files, read, unreadable)):
             sources = _sources_of(model)
             if sources not in self._known:
                 self._known[sources] = self._check_model(model, self._part(model.path, done, len(files)))
             checked[sources] = self._known[sources]
-        return in_order([*unreadable, *_merged(list(checked.values()))])
+        return in_order([*unreadable, *merged(list(checked.values()))])
 
     def _models(self, files: Sequence[Path], read: Reader, unreadable: list[Diagnostic]) -> Iterator[Model]:
         """Rules without a config, and a config without rules, count only if no whole model has them."""
@@ -89,13 +91,13 @@ class Checker:
                 halves.append(model)
         yield from (model for model in halves if model.path not in covered)
 
-    def _check_model(self, model: Model, progress: Progress) -> _Checked:
+    def _check_model(self, model: Model, progress: Progress) -> Checked:
         progress("Checking rules", 0)
         settings = self._settings(model.path)
         sound, diagnostics = check_text(model)
         if self.read_data and model.config:
             diagnostics += _check_data(sound, settings, progress)
-        return _Checked(
+        return Checked(
             frozenset(source.path for source in _sources_of(model)),
             model.config.source.path if model.config else None,
             reported(diagnostics, model, settings, with_data=self.read_data),
@@ -114,6 +116,23 @@ class Checker:
         return lambda stage, _: self.progress(f"{path.name}: {stage}", done / total)
 
 
+def merged(models: list[Checked]) -> Iterator[Diagnostic]:
+    """A finding in rules that several configs use says with which of them it arises, unless with all."""
+    sharing = Counter(file for model in models for file in model.files)
+    findings: dict[object, list[tuple[Diagnostic, Path | None]]] = defaultdict(list)
+    for model in models:
+        for found in model.diagnostics:
+            findings[found.location, found.code, found.severity, found.message].append((found, model.config))
+    for same in findings.values():
+        found, _ = same[0]
+        if len(same) >= sharing[found.location.path]:
+            yield found
+        elif found.code not in _CLAIMS_OF_ABSENCE:
+            configs = [config for _, config in same[:_MOST_CONFIGS_NAMED] if config and config != found.location.path]
+            notes = (Related(Location(config), "Found with this config.") for config in configs)
+            yield replace(found, related=(*found.related, *notes))
+
+
 def _sources_of(model: Model) -> frozenset[Source]:
     sources = [document.source for document in model.documents]
     return frozenset([*sources, model.config.source] if model.config else sources)
@@ -130,20 +149,3 @@ def _check_data(sound: SoundRules, settings: Settings, progress: Progress) -> li
     facts = load_facts(sound.model, progress)
     grounded = ground_sound_rules(sound, facts, max_groundings=settings.max_groundings, progress=progress)
     return [*facts.diagnostics, *check_data(grounded, checks_of("data"))]
-
-
-def _merged(models: list[_Checked]) -> Iterator[Diagnostic]:
-    """A finding in rules that several configs use says with which of them it arises, unless with all."""
-    sharing = Counter(file for model in models for file in model.files)
-    findings: dict[object, list[tuple[Diagnostic, Path | None]]] = defaultdict(list)
-    for model in models:
-        for found in model.diagnostics:
-            findings[found.location, found.code, found.severity, found.message].append((found, model.config))
-    for same in findings.values():
-        found, _ = same[0]
-        if len(same) >= sharing[found.location.path]:
-            yield found
-        elif found.code not in _CLAIMS_OF_ABSENCE:
-            configs = [config for _, config in same[:_MOST_CONFIGS_NAMED] if config and config != found.location.path]
-            notes = (Related(Location(config), "Found with this config.") for config in configs)
-            yield replace(found, related=(*found.related, *notes))

@@ -1,8 +1,9 @@
 """New versions of files, fixed or formatted. Nothing here writes to the disk."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from psl_lsp.api.checking import Checker
 from psl_lsp.api.finding import is_rule_file
@@ -19,17 +20,16 @@ from psl_lsp.syntax.formatter import format_edits
 MAX_ROUNDS = 100
 
 
-@dataclass
-class Rewritten:
+class Rewritten(NamedTuple):
     """`changes` has each changed file as it was and as it becomes. `diagnostics` are about the new versions."""
 
-    changes: list[tuple[Source, Source]] = field(default_factory=list)
-    diagnostics: list[Diagnostic] = field(default_factory=list)
+    changes: list[tuple[Source, Source]]
+    diagnostics: list[Diagnostic]
     fix_count: int = 0
 
 
 def fixed(files: Sequence[Path], checker: Checker, *, unsafe: bool) -> Rewritten:
-    """Applies fixes and checks again until none is left, or until they would lead back to an earlier text."""
+    """Applies fixes and checks again until none is left, or they would break a file or restore an earlier text."""
     original: dict[Path, Source] = {}
     current: dict[Path, Source] = {}
 
@@ -47,30 +47,38 @@ def fixed(files: Sequence[Path], checker: Checker, *, unsafe: bool) -> Rewritten
         if state in seen:
             break
         seen.add(state)
-        current, count = versions, count + len(applied)
-        diagnostics = checker.check(files, read)
+        earlier, current = current, versions
+        later = checker.check(files, read)
+        if _broken_files(later) - _broken_files(diagnostics):
+            current = earlier
+            break
+        diagnostics, count = later, count + len(applied)
     changes = [(original[path], source) for path, source in sorted(current.items()) if source != original[path]]
     return Rewritten(changes, diagnostics, count)
 
 
 def formatted(files: Sequence[Path], progress: Progress = silent) -> Rewritten:
     """The diagnostics are the errors that kept a rule or a whole file from being formatted."""
-    result = Rewritten()
+    result = Rewritten([], [])
     for done, file in enumerate(files):
         progress("Formatting", done / len(files))
         require_model_suffix(file)
         try:
             source = read_source(file)
         except ModelError as error:
-            result.diagnostics += error.diagnostics
+            result.diagnostics.extend(error.diagnostics)
             continue
         if not is_rule_file(file) and not (config := read_config(source)).complete:
-            result.diagnostics += errors_in(config.diagnostics)
+            result.diagnostics.extend(errors_in(config.diagnostics))
             continue
         document = read_document(source)
         if edits := format_edits(document):
             text = edited(source.text, ((source.span_of(edit.location), edit.text) for edit in edits))
             result.changes.append((source, replace(source, text=text)))
             document = read_document(result.changes[-1][1])
-        result.diagnostics += document.errors
+        result.diagnostics.extend(document.errors)
     return result
+
+
+def _broken_files(diagnostics: list[Diagnostic]) -> set[Path]:
+    return {found.location.path for found in errors_in(diagnostics) if found.code in ("syntax-error", "bad-config")}

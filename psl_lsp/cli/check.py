@@ -8,7 +8,6 @@ from pathlib import Path
 import click
 
 from psl_lsp.api.checking import Checker
-from psl_lsp.api.rewriting import Rewritten, fixed
 from psl_lsp.cli.frames import COLOURS, framed
 from psl_lsp.cli.options import data_option, force_exclude_option, paths_argument
 from psl_lsp.cli.reports import annotation, concise_line, diff_of, json_text, record_of
@@ -70,25 +69,30 @@ def command(
     with progress_bar() as progress:
         checker = Checker(data, not no_data, select or None, ignore, progress)
         files = checker.files_in(paths or [Path()], force_exclude=force_exclude)
-        result = fixed(files, checker, unsafe=unsafe_fixes) if fix or diff else Rewritten([], checker.check(files))
-    fixes = f"{counted(result.fix_count, 'fix', 'fixes')} to {counted(len(result.changes), 'file')}"
+        if fix or diff:
+            from psl_lsp.api.rewriting import fixed
+
+            changes, diagnostics, fix_count = fixed(files, checker, unsafe=unsafe_fixes)
+        else:
+            changes, diagnostics, fix_count = [], checker.check(files), 0
+    fixes = f"{counted(fix_count, 'fix', 'fixes')} to {counted(len(changes), 'file')}"
     if diff:
-        click.echo(diff_of(result.changes), nl=False)
+        click.echo(diff_of(changes), nl=False)
         click.echo(f"Would apply {fixes}.", err=True)
-        sys.exit(1 if result.changes else 0)
-    rewrite(result.changes)
-    click.echo(_report(result.diagnostics, output_format), nl=False)
-    summary = [f"Applied {fixes}."] * bool(result.changes) + _summary(result.diagnostics, len(files))
-    if output_format in _FORMATS_FOR_PEOPLE or result.changes or not files:
+        sys.exit(1 if changes else 0)
+    rewrite(changes)
+    click.echo(_report(diagnostics, output_format), nl=False)
+    summary = [f"Applied {fixes}."] * bool(changes) + _summary(diagnostics, len(files))
+    if output_format in _FORMATS_FOR_PEOPLE or changes or not files:
         click.echo("\n".join(summary), err=output_format not in _FORMATS_FOR_PEOPLE)
     failing = ("error", "warning") if strict else ("error",)
-    sys.exit(1 if any(found.severity in failing for found in result.diagnostics) else 0)
+    sys.exit(1 if any(found.severity in failing for found in diagnostics) else 0)
 
 
 def _report(diagnostics: list[Diagnostic], output_format: str) -> str:
     match output_format:
         case "full":
-            return framed(diagnostics, sys.stdout.encoding)
+            return framed(diagnostics, getattr(sys.stdout, "encoding", "utf-8"))
         case "json":
             return json_text(list(map(record_of, diagnostics))) + "\n"
         case "sarif":

@@ -61,8 +61,10 @@ def place_text(location: Location) -> str:
 
 def _frame(found: Diagnostic, page: _Page) -> Iterator[str]:
     related = found.related[:_MOST_RELATED]
-    marks = [_Mark(found.location, "^", COLOURS[found.severity])]
-    marks += (_Mark(note.location, "-", _MARGIN_COLOUR, printable(note.message)) for note in related)
+    marks = [_Mark(note.location, "-", _MARGIN_COLOUR, printable(note.message)) for note in related]
+    # A note on the very place of the finding becomes its label.
+    own = next((marks.pop(index).label for index, mark in enumerate(marks) if mark.location == found.location), "")
+    marks.insert(0, _Mark(found.location, "^", COLOURS[found.severity], own))
     indent = " " * len(str(max(mark.location.end_line for mark in marks) + 1))
     yield headline(found)
     for path in dict.fromkeys(mark.location.path for mark in marks):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 import psl_lsp
+from psl_lsp.cli.escaping import harmless
 from psl_lsp.cli.options import data_option, decisions_option, json_option, model_argument, output_option
 from psl_lsp.cli.reports import json_text, record_of
 from psl_lsp.cli.terminal import note_decisions, progress_bar, show_diagnostics
@@ -69,7 +70,7 @@ def _print_beliefs(run: "Run") -> None:
 
     for table in run.inference.facts.tables.values():
         lines = (
-            f"{atom_text(table.predicate.name, arguments)} = {belief_text(round(belief, 6))}\n"
+            f"{harmless(atom_text(table.predicate.name, arguments))} = {belief_text(round(belief, 6))}\n"
             for arguments, belief in target_rows(run.inference, table)
         )
         click.echo("".join(lines), nl=False)

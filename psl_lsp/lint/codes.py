@@ -6,11 +6,20 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import get_args
 
-from psl_lsp.lint.check import Stage
+from psl_lsp.lint.check import Stage, checks_of
 from psl_lsp.spelling import nearest
 
 # Of what the readers report, these need the data files to be read.
 _FROM_DATA_FILES = {"bad-data-row", "duplicate-row", "observed-target", "truth-without-target", "unreadable-file"}
+# These look at the model, but find as much in a rule file without a config.
+_FROM_RULES_ALONE = {
+    "conjunction-in-head",
+    "disjunction-in-body",
+    "duplicate-rule",
+    "equivalent-rule",
+    "unbound-variable",
+    "zero-weight",
+}
 
 
 @cache
@@ -26,6 +35,12 @@ def stages_by_code() -> dict[str, list[Stage]]:
 def needs_data(code: str) -> bool:
     """Whether some of its findings come only from the data."""
     return code in _FROM_DATA_FILES or "data" in stages_by_code()[code]
+
+
+def needs_config(code: str) -> bool:
+    """Whether some of its findings in a rule may depend on the config."""
+    checks = (check for check in checks_of("rules") if check.code == code and code not in _FROM_RULES_ALONE)
+    return any(check.statement_functions or check.model_functions for check in checks)
 
 
 def no_such_code(word: str) -> str:

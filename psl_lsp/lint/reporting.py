@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from psl_lsp.diagnostics import Diagnostic, Fix, errors_in
-from psl_lsp.lint.check import checks_of
-from psl_lsp.lint.codes import needs_data, no_such_code, stages_by_code
+from psl_lsp.lint.codes import needs_config, needs_data, no_such_code, stages_by_code
 from psl_lsp.lint.files import bad_settings, bad_suppression, unused_suppression
 from psl_lsp.lint.precedence import without_repeats
 from psl_lsp.lint.silencing import removal_of
@@ -110,5 +109,5 @@ def _fully_checked(model: Model, found: list[Diagnostic], with_data: bool) -> se
     if not (with_data and model.config and has_all_rules) or has_gaps:
         codes = {code for code in codes if not needs_data(code)}
     if not (model.config and has_all_rules):
-        codes -= {check.code for check in checks_of("rules") if check.statement_functions or check.model_functions}
+        codes = {code for code in codes if not needs_config(code)}
     return codes

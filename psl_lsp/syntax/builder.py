@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from lark import Lark, Token, Transformer, UnexpectedToken
+from platformdirs import user_cache_path
 
 from psl_lsp.source import Span
 from psl_lsp.syntax import tree
@@ -52,7 +53,15 @@ def build_rule(tokens: Sequence[Token]) -> tree.Rule:
 @cache
 def _grammar() -> Lark:
     text = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(text, parser="lalr", lexer="basic", transformer=_Builder())
+    return Lark(text, parser="lalr", lexer="basic", transformer=_Builder(), cache=_table_file())
+
+
+def _table_file() -> str | bool:
+    """Building the parser's table is a fifth of a short check. lark renews a file that is outdated or damaged."""
+    try:
+        return str(user_cache_path("psl-lsp", ensure_exists=True) / "grammar.bin")
+    except OSError:
+        return False
 
 
 def _accepted_after(tokens: Sequence[Token]) -> set[str]:

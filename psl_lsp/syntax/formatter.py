@@ -1,16 +1,26 @@
 """Edits that bring a rule file, or the rules inline in a config, into the canonical style of layout.py."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from psl_lsp.diagnostics import Edit
 from psl_lsp.source import LINE_BREAK, Source, Span, edited
-from psl_lsp.syntax.document import Document, Fragment, Statement
-from psl_lsp.syntax.layout import Word, break_lines, comment_text, space_before_comment, words_of
+from psl_lsp.syntax.document import Document, Excerpt, Fragment, Statement
+from psl_lsp.syntax.layout import break_lines, comment_text, space_before_comment, words_of
 from psl_lsp.syntax.parser import parse_file
+from psl_lsp.syntax.tree import Rule
 
 _Change = tuple[Span, str]
 _MOST_LINE_BREAKS = 2
+
+
+class _Layout(NamedTuple):
+    """The changes to a rule, by spans of its excerpt; and its tokens alone."""
+
+    changes: list[_Change]
+    spelling: str
 
 
 def format_edits(document: Document) -> list[Edit]:
@@ -21,14 +31,15 @@ def format_edits(document: Document) -> list[Edit]:
     else:
         changes = [(span, text) for span, text in _file_changes(document) if source.text[slice(*span)] != text]
         # Around a mistake, the parser goes by the layout. A new layout must not make it see other rules.
-        if changes and _outline(parse_file(Source(source.path, edited(source.text, changes)))) != _outline(document):
-            return []
+        if changes and document.broken:
+            result = parse_file(Source(source.path, edited(source.text, changes)))
+            changes = changes if _outline(result) == _outline(document) else []
     return [Edit(source.locate(span), text) for span, text in changes]
 
 
 def _file_changes(document: Document) -> Iterator[_Change]:
-    source, broken = document.source, set(document.broken)
-    comments = set(document.comments)
+    source, newline = document.source, document.source.newline
+    broken, comments = set(document.broken), set(document.comments)
     previous, end, line_has_rule = None, 0, False
     for item in sorted([*document.statements, *broken, *comments], key=lambda item: item.file_span):
         span = item.file_span
@@ -39,13 +50,14 @@ def _file_changes(document: Document) -> Iterator[_Change]:
         if item not in broken and previous not in broken:
             yield Span(end, span.start), _gap_before(item, gap, line_has_rule).lstrip(None if previous is None else "")
         if isinstance(item, Statement):
-            yield from _rule_changes(item)
-        elif item in comments:
+            changes = _laid_out(item.rule, item.excerpt.text, newline).changes
+            yield from ((item.excerpt.file_span(inner), text) for inner, text in changes)
+        elif item in comments and previous not in broken:
             yield span, comment_text(item.text)
         line_has_rule = item not in comments or (line_has_rule and not LINE_BREAK.search(item.text))
         previous, end = item, span.end
     if previous and previous not in broken:
-        yield Span(end, len(source.text)), _first_break(source.text[end:], source)
+        yield Span(end, len(source.text)), _first_break(source.text[end:], newline)
 
 
 def _gap_before(item: Fragment, gap: str, line_has_rule: bool) -> str:
@@ -60,51 +72,55 @@ def _gap_before(item: Fragment, gap: str, line_has_rule: bool) -> str:
     return space_before_comment(item.text)
 
 
-def _rule_changes(statement: Statement) -> Iterator[_Change]:
-    excerpt, words = statement.excerpt, words_of(statement)
-    break_lines(words, excerpt.text)
-    yield excerpt.file_span(words[0].span), words[0].text
+@lru_cache(maxsize=2**15)
+def _laid_out(rule: Rule, text: str, newline: str) -> _Layout:
+    words = words_of(rule, text)
+    break_lines(words, text)
+    wanted = [(words[0].span, words[0].text)]
     for before, word in pairwise(words):
-        gap = Span(before.span.end, word.span.start)
-        space = _first_break(excerpt[gap], excerpt.source) + word.indent if word.starts_line else word.space
-        yield excerpt.file_span(gap.through(word.span)), space + word.text
+        start = before.span.end
+        space = _first_break(text[start : word.span.start], newline) + word.indent if word.starts_line else word.space
+        wanted.append((Span(start, word.span.end), space + word.text))
+    changes = [(span, new) for span, new in wanted if text[span.start : span.end] != new]
+    return _Layout(changes, " ".join(word.text for word in words))
 
 
-def _first_break(gap: str, source: Source) -> str:
+def _first_break(gap: str, newline: str) -> str:
     own = LINE_BREAK.search(gap)
-    return own[0] if own else source.newline
+    return own[0] if own else newline
 
 
 def _inline_changes(statement: Statement) -> Iterator[_Change]:
-    """Line breaks and comments belong to the config's own layout, so the space around them stays as it is."""
-    excerpt, words = statement.excerpt, words_of(statement)
-    wanted = [_with_space_after(word, following) for word, following in pairwise(words)]
-    wanted.append((words[-1].span, words[-1].text))
-    if not excerpt.text[: statement.span.start].strip(" \t"):
-        wanted.insert(0, (Span(0, statement.span.start), ""))
-    if not excerpt.text[statement.span.end :].strip(" \t"):
-        wanted.append((Span(statement.span.end, len(excerpt.text)), ""))
-    source = excerpt.source.text
+    """Each word goes with the space after it, as an escape can depend on both: plain YAML has no `: `."""
+    excerpt, words = statement.excerpt, words_of(statement.rule, statement.excerpt.text)
+    spaces = [
+        None if "COMMENT" in (word.kind, after.kind) else (Span(word.span.end, after.span.start), after.space)
+        for word, after in pairwise(words)
+    ]
+    head, tail = Span(0, statement.span.start), Span(statement.span.end, len(excerpt.text))
+    wanted = [] if excerpt[head].strip() else [(head, "")]
+    for word, space in zip(words, [*spaces, None if excerpt[tail].strip() else (tail, "")], strict=True):
+        span, text = word.span, word.text
+        if word.kind in ("STRING", "COMMENT"):
+            # These keep the escapes that their author chose.
+            span, text = Span(span.end, span.end), ""
+        # Line breaks belong to the layout of the config.
+        if space and not _has_break(word.span.through(space[0]), excerpt):
+            span, text = span.through(space[0]), text + space[1]
+        wanted.append((span, text))
     for span, text in wanted:
-        if excerpt[span] == text:
-            continue
-        start, end = place = excerpt.file_span(span)
-        edge = excerpt.file_span(Span(max(span.start - (span.start == span.end), 0), span.end)).start
-        if not LINE_BREAK.search(excerpt[span] + source[edge:end]) and source[start:end] != excerpt.escape(text):
-            yield place, excerpt.escape(text)
+        if excerpt[span] != text and not _has_break(span, excerpt):
+            place, escaped = excerpt.file_span(span), excerpt.escape(text)
+            if excerpt.source.text[place.start : place.end] != escaped:
+                yield place, escaped
 
 
-def _with_space_after(word: Word, following: Word) -> _Change:
-    """An escape can depend on both: plain YAML has no space after a colon. A constant keeps its own escapes."""
-    if word.kind == "COMMENT":
-        return Span(word.span.end, word.span.end), ""
-    if following.kind == "COMMENT":
-        return (Span(word.span.end, word.span.end), "") if word.kind == "STRING" else (word.span, word.text)
-    if word.kind == "STRING":
-        return Span(word.span.end, following.span.start), following.space
-    return Span(word.span.start, following.span.start), word.text + following.space
+def _has_break(span: Span, excerpt: Excerpt) -> bool:
+    """In the string, or in the file, where YAML may have folded it."""
+    return bool(LINE_BREAK.search(excerpt[span]) or LINE_BREAK.search(excerpt.source.text, *excerpt.file_span(span)))
 
 
-def _outline(document: Document) -> tuple[list[list[str]], list[str]]:
-    rules = [[word.text for word in words_of(statement)] for statement in document.statements]
+def _outline(document: Document) -> tuple[list[str], list[str]]:
+    newline = document.source.newline
+    rules = [_laid_out(rule.rule, rule.excerpt.text, newline).spelling for rule in document.statements]
     return rules, [fragment.text for fragment in document.broken]

@@ -7,9 +7,8 @@ from itertools import pairwise
 from lark import Token
 
 from psl_lsp.source import LINE_BREAK, Span
-from psl_lsp.syntax.document import Statement
 from psl_lsp.syntax.lexer import span_of, tokenize
-from psl_lsp.syntax.tree import Comparison
+from psl_lsp.syntax.tree import Comparison, Rule
 
 WIDTH = 120
 INDENT = "    "
@@ -43,13 +42,14 @@ class Word:
         return INDENT * (self.depth + 1)
 
 
-def words_of(statement: Statement) -> list[Word]:
+def words_of(rule: Rule, text: str) -> list[Word]:
     """The tokens and inner comments of a rule. Only their spelling changes, so no parser can read them otherwise."""
-    compared = {comparison.left.span.end for comparison in statement.rule.all(Comparison)}
+    compared = {comparison.left.span.end for comparison in rule.all(Comparison)}
     words: list[Word] = []
     depth, previous = 0, None
-    for token in tokenize(statement.text):
-        span = Span(*(statement.span.start + offset for offset in span_of(token)))
+    for token in tokenize(text[rule.span.start : rule.span.end]):
+        start, end = span_of(token)
+        span = Span(rule.span.start + start, rule.span.start + end)
         kind = token.type
         if previous and previous.span.end in compared and kind != "COMMENT":
             kind = "COMPARATOR"
