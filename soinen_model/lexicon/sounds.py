@@ -66,6 +66,7 @@ def sound(symbol: str) -> Sound:
     return _consonant(symbol, letters, marks)
 
 
+@lru_cache(maxsize=2**14)
 def canonical(symbol: str) -> str:
     """Equal for all ways to type one segment, such as `ʧ`, `tʃ` and `t͡ʃ`. A key, not for display."""
     decomposed = unicodedata.normalize("NFD", symbol).translate(chart.RESPELLINGS)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from psl_lsp import Diagnostic, Location
 
 GAP = "-"
+MAX_SOUNDS_IN_WORD = 100
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,104 @@
+"""What every format is first read into, and what the names of columns mean in all of them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from psl_lsp import Diagnostic, Location, ModelError, UsageError, listed, nearest
+
+MAX_FORMS = 500_000
+MAX_FILE_BYTES = 128 * 2**20
+
+SEGMENT_COLUMNS = ("segments", "tokens")
+IPA_COLUMNS = ("ipa", "ipaform", "ipatranscription", "transcription", "phonetic", "phonemic", "pronunciation")
+LOAN_COLUMNS = ("loan", "isloan", "loanword", "borrowed", "borrowing", "loansource", "donor")
+PROTO_COLUMNS = ("isproto", "proto")
+_DENIALS = frozenset({"", "0", "0.0", "false", "f", "no", "n", "none", "-", "?", "na", "n/a", "inherited", "native"})
+_LONGEST_QUOTE = 60
+
+
+class Judgement(NamedTuple):
+    """A form is in a cognate set: with the given tokens or morphemes, counted from 0, or else as a whole."""
+
+    cognate_set: str
+    tokens: tuple[range, ...] = ()
+    morphemes: tuple[int, ...] = ()
+
+
+@dataclass(slots=True)
+class Entry:
+    """One word as the file has it. `segments` has spaces between sounds and `ipa` has none."""
+
+    id: str
+    language: str
+    concept: str
+    line: int
+    segments: str = ""
+    ipa: str = ""
+    spelling: str = ""
+    loan: bool = False
+    judgements: list[Judgement] = field(default_factory=list)
+
+
+@dataclass
+class Listing:
+    """The content of a file. `languages` and `concepts` give the name for each id."""
+
+    path: Path
+    entries: list[Entry]
+    languages: dict[str, str]
+    concepts: dict[str, str]
+    proto_languages: set[str] = field(default_factory=set)
+    warnings: list[Diagnostic] = field(default_factory=list)
+
+
+def heading(name: str) -> str:
+    """A column's name without case, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", name).casefold()
+
+
+def columns_named(header: Sequence[str], headings: Iterable[str]) -> list[str]:
+    """The columns that have one of the headings, in the order of the headings."""
+    return [name for wanted in headings for name in header if heading(name) == wanted]
+
+
+def chosen_column(header: Sequence[str], name: str, path: Path) -> str:
+    if found := [name] if name in header else columns_named(header, [heading(name)]):
+        return found[0]
+    raise UsageError(f"`{path.name}` has no column {quoted(name)}. {choices(name, header)}")
+
+
+def choices(wrong: str, known: Iterable[str]) -> str:
+    names = sorted(filter(None, known))
+    if close := nearest(wrong, names):
+        return f"Did you mean {quoted(close)}?"
+    return f"It has {listed([quoted(name) for name in names[:20]], total=len(names))}."
+
+
+def is_marked(cell: str) -> bool:
+    """Whether a cell says yes. So does any other remark, such as the name of a donor."""
+    return cell.casefold() not in _DENIALS
+
+
+def tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def quoted(text: str) -> str:
+    return f"`{text[:_LONGEST_QUOTE]}{'…' * (len(text) > _LONGEST_QUOTE)}`"
+
+
+def at_line(path: Path, line: int) -> Location:
+    """`line` counts from 1, as the rows of a spreadsheet do."""
+    return Location(path, line - 1, 0, line - 1, 0)
+
+
+def refusal(path: Path, message: str, line: int = 1) -> ModelError:
+    return ModelError([Diagnostic("bad-word-list", "error", message, at_line(path, line))])
+
+
+def warning(code: str, path: Path, message: str, line: int = 1) -> Diagnostic:
+    return Diagnostic(code, "warning", message, at_line(path, line))

@@ -1,0 +1,112 @@
+"""The cells of a text table or a workbook."""
+
+import csv
+import io
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from psl_lsp import read_source
+from soinen_model.lexicon.reading.entries import MAX_FILE_BYTES, MAX_FORMS, refusal, tidy
+
+MAX_COLUMNS = 2000
+ROWS_ABOVE_HEADER = 50
+
+
+class Row(NamedTuple):
+    """`line` counts from 1. Cells are trimmed, and the last is not empty."""
+
+    line: int
+    cells: list[str]
+
+
+def read_grids(path: Path) -> list[list[Row]]:
+    """The rows that are not empty, for each sheet that has some."""
+    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+        raise refusal(path, "This format is not read. Save the table as `.xlsx` or as CSV in UTF-8.")
+    sheets = _read_workbook(path) if path.suffix.lower() in (".xlsx", ".xlsm") else [_read_text(path)]
+    if not any(sheets):
+        raise refusal(path, "The file is empty.")
+    return [sheet for sheet in sheets if sheet]
+
+
+def _read_text(path: Path) -> list[Row]:
+    text = read_source(path, MAX_FILE_BYTES).text
+    delimiter = max("\t;,|", key=lambda candidate: _fit(text[:100_000], candidate))
+    rows: list[tuple[int, list[str]]] = []
+    # LingPy and most programs that write tabs quote nothing, so a quotation mark may be plain text there.
+    quotes = delimiter != "\t" or '"\t' in text or '"\n' in text or '"\r' in text or text.endswith('"')
+    lines = io.StringIO(text, newline="")
+    quoting = csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quoting=quoting)
+    line = 1
+    try:
+        for cells in reader:
+            if reader.line_num > line + 1 and sum(cell.count(delimiter) for cell in cells if "\n" in cell) > 1:
+                raise refusal(path, "A quotation mark that opens on this line is not closed on it.", line)
+            if any(cells):
+                rows.append((line, cells))
+            line = reader.line_num + 1
+            if len(rows) > MAX_FORMS + ROWS_ABOVE_HEADER:
+                break
+    except csv.Error as error:
+        raise refusal(path, f"This row cannot be read: {error}. Is a quotation mark left open?", line) from error
+    return _kept(iter(rows), path)
+
+
+def _fit(start: str, delimiter: str) -> tuple[int, int]:
+    """How many of the first rows a delimiter cuts into equally many cells, and how many cells that is."""
+    try:
+        widths = [len(row) for row in islice(csv.reader(io.StringIO(start, newline=""), delimiter=delimiter), 200)]
+    except csv.Error:
+        return 0, 0
+    if delimiter == "\t" and 2 * sum(width > 1 for width in widths) > sum(width > 0 for width in widths):
+        return len(widths) + 1, 0
+    return max(((widths.count(width), width) for width in set(widths) if width > 1), default=(0, 0))
+
+
+def _read_workbook(path: Path) -> list[list[Row]]:
+
+    from openpyxl import load_workbook
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
+                raise refusal(path, f"Unpacked, the workbook is larger than the limit of {MAX_FILE_BYTES // 2**20} MB.")
+        with (
+            warnings.catch_warnings(action="ignore"),
+            closing(load_workbook(path, read_only=True, data_only=True)) as book,
+        ):
+            sheets = []
+            for sheet in book.worksheets:
+                # Some programs state a wrong size, which would cut the table short.
+                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                rows = (
+                    ["" if cell is None else str(cell) for cell in row] for row in sheet.iter_rows(values_only=True)
+                )
+                if sheet.sheet_state == "visible":
+                    sheets.append(_kept(enumerate(rows, 1), path))
+            return sheets
+    except (zipfile.BadZipFile, zlib.error, SyntaxError, OSError, LookupError, ValueError, TypeError) as error:
+        raise refusal(path, f"This workbook cannot be read: {error}") from error
+
+
+def _kept(rows: Iterator[tuple[int, list[str]]], path: Path) -> list[Row]:
+    kept = []
+    for line, raw in rows:
+        # A line break in a cell parts synonyms.
+        cells = [tidy("; ".join(cell.strip().splitlines())) for cell in raw]
+        while cells and not cells[-1]:
+            cells.pop()
+        if len(cells) > MAX_COLUMNS:
+            raise refusal(path, f"This row has more columns than the limit of {MAX_COLUMNS:,}.", line)
+        if cells:
+            kept.append(Row(line, cells))
+        if len(kept) > MAX_FORMS:
+            raise refusal(path, f"The table has more rows than the limit of {MAX_FORMS:,}.", line)
+    return kept
