@@ -17,7 +17,7 @@ from psl_lsp.lint.data import constraint_conflict, undecided_target
 from psl_lsp.lint.data_stage import Grounded, check_data, ground_sound_rules, left_out
 from psl_lsp.lint.text_stage import SoundRules, check_text
 from psl_lsp.model.data import load_facts
-from psl_lsp.model.decisions import Decision, is_decided
+from psl_lsp.model.decisions import Decision, placed_in_files
 from psl_lsp.model.facts import Facts
 from psl_lsp.model.model import Model
 from psl_lsp.progress import Progress, silent
@@ -104,15 +104,16 @@ def run(
     blocking.remove(constraint_conflict.CHECK)
     diagnostics += [*facts.diagnostics, *check_data(grounded, blocking)]
     if errors := errors_in(diagnostics) or list(left_out(grounded)):
-        raise ModelError(_placed(_with_suspicion(error, decided.effect)) for error in errors)
+        raise ModelError(placed_in_files(_with_suspicion(error, decided.effect)) for error in errors)
     grounded = replace(grounded, grounding=(grounding := unrelaxed(grounded.grounding)))
     start = warm_start(previous, grounding) if previous else None
     solution = solve(grounding.problem, start=start, time_limit=time_limit, progress=progress)
     summary = _summary(grounded, solution, decided.effect, time.perf_counter() - started)
     if solution.status == "infeasible":
-        raise InfeasibleError(map(_placed, constraint_conflict.among_targets(grounded)), summary)
-    diagnostics += map(_placed, constraint_conflict.among_observations(grounded))
+        raise InfeasibleError(map(placed_in_files, constraint_conflict.among_targets(grounded)), summary)
+    diagnostics += constraint_conflict.among_observations(grounded)
     diagnostics += undecided_target.untouched(model, grounding)
+    diagnostics = list(map(placed_in_files, diagnostics))
     return Run(model, facts, Inference(decided.model, grounding, solution), decided.effect, summary, diagnostics)
 
 
@@ -150,14 +151,6 @@ def _with_suspicion(error: Diagnostic, effect: Effect) -> Diagnostic:
     if error.code != "missing-target" or not effect.changes_data:
         return error
     return replace(error, message=f"{error.message} Your decisions have changed the data, and may be the cause.")
-
-
-def _placed(diagnostic: Diagnostic) -> Diagnostic:
-    """A decision is in no file, so what concerns it points to the rule that it conflicts with."""
-    places = [diagnostic.location, *(related.location for related in diagnostic.related)]
-    location = next((place for place in places if not is_decided(place)), diagnostic.location)
-    related = tuple(related for related in diagnostic.related if not is_decided(related.location))
-    return replace(diagnostic, location=location, related=related)
 
 
 def _summary(grounded: Grounded, solution: Solution, effect: Effect, seconds: float) -> Summary:

@@ -9,6 +9,7 @@ from psl_lsp.engine.grounding.sizes import MAX_MATCHES, available_memory
 from psl_lsp.engine.inference import Inference
 from psl_lsp.lint.check import Check, checks_of
 from psl_lsp.lint.text_stage import SoundRules
+from psl_lsp.model.decisions import placed_in_files
 from psl_lsp.model.facts import Facts
 from psl_lsp.model.model import Model
 from psl_lsp.progress import Progress, silent
@@ -92,7 +93,7 @@ def check_result(inference: Inference) -> list[Diagnostic]:
     if inference.solution.status != "optimal":
         return []
     functions = (function for check in checks_of("results") for function in check.result_functions)
-    return [found for function in functions for found in function(inference)]
+    return [placed_in_files(found) for function in functions for found in function(inference)]
 
 
 def _unaffordable(sizes: dict[Statement, Size]) -> dict[Statement, float]:

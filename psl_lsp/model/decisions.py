@@ -1,11 +1,12 @@
 """What a user has decided about atoms, and which of those decisions still stand."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
 
+from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.source import Location
 from psl_lsp.syntax.tokens import quote
 
@@ -100,6 +101,14 @@ def decisions_path(config: Path) -> Path:
 def is_decided(location: Location) -> bool:
     """Whether a rule or an atom comes from a decision, and so has no place to show."""
     return location.path.name == SOURCE_NAME
+
+
+def placed_in_files(diagnostic: Diagnostic) -> Diagnostic:
+    """A decision is in no file, so a finding that concerns one keeps only its other places."""
+    places = [diagnostic.location, *(related.location for related in diagnostic.related)]
+    location = next((place for place in places if not is_decided(place)), diagnostic.location)
+    related = tuple(related for related in diagnostic.related if not is_decided(related.location))
+    return replace(diagnostic, location=location, related=related)
 
 
 def checked_decision(kind: Any, predicate: Any, arguments: Any, value: Any) -> Decision:

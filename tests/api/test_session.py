@@ -5,6 +5,7 @@ import pytest
 
 import psl_lsp
 from psl_lsp import InfeasibleError, ModelError, Session, UsageError
+from psl_lsp.lint.data_stage import check_result
 from tests.fixtures import write_model
 
 RULES = """
@@ -97,6 +98,15 @@ def test_added_atoms_may_bring_new_constants(tmp_path):
     session.fix("Is(aa)", 1)
     assert beliefs(session.release("Is(aa)")) == FREE | {"aa": 0.4}
     assert beliefs(session.remove(["Seen(*)", "Is(aa)"])) == FREE
+
+
+def test_findings_on_added_atoms_point_only_to_real_files(tmp_path):
+    session = session_on(tmp_path, "1: Seen(X) -> Is(X)", {"Seen/1": "a 1"}, {"Is/1": "a"})
+    session.add(["Is(untouched)", "Is(wide)"])
+    result = session.add("Seen(wide)", 0.5)
+    findings = [*result.diagnostics, *check_result(result.run.inference)]
+    assert [found.code for found in findings].count("undecided-target") == 2
+    assert all(place.location.path.exists() for found in findings for place in (found, *found.related))
 
 
 def test_a_rejected_pattern_covers_atoms_that_come_later(tmp_path):
