@@ -28,6 +28,9 @@ class Rewrite(NamedTuple):
     edits: tuple[tuple[Span, str], ...]
     safe: bool
 
+    def placed(self, excerpt: Excerpt) -> Fix:
+        return Fix(self.title, tuple(excerpt.edit(*edit) for edit in self.edits), self.safe)
+
 
 class Finding(NamedTuple):
     """A diagnostic within one rule. It knows no file, so it stays valid when the rule moves."""
@@ -88,10 +91,7 @@ class Check:
         return Diagnostic(self.code, self.severity, message, location, tuple(related), tuple(fixes))
 
     def placed(self, finding: Finding, excerpt: Excerpt) -> Diagnostic:
-        fixes = (
-            Fix(rewrite.title, tuple(excerpt.edit(*edit) for edit in rewrite.edits), rewrite.safe)
-            for rewrite in finding.rewrites
-        )
+        fixes = (rewrite.placed(excerpt) for rewrite in finding.rewrites)
         return self.at(excerpt.locate(finding.span), finding.message, fixes=fixes)
 
 

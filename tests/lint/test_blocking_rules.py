@@ -105,11 +105,12 @@ def test_unbound_variable_is_bound_as_other_rules_bind_it():
         """
         1: Person(X) & Likes(Y, Z) -> Knows(Y, X)
         1: Person(A) & !Likes(A, B) -> Knows(A, B)
-                                 ^ unbound-variable: Add one like `Person(B)`.
+                                 ^ unbound-variable: Add one like `Person(B)` or `ExistsLikes(A, B)`.
         """,
         PEOPLE,
         KNOWS,
         only="unbound-variable",
+        fix="Person(B)",
         fixed="1: Person(X) & Likes(Y, Z) -> Knows(Y, X)\n1: Person(A) & !Likes(A, B) & Person(B) -> Knows(A, B)\n",
     )
 

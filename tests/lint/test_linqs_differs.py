@@ -127,6 +127,27 @@ def test_a_weighted_rule_runs_on_into_a_constraint():
     )
 
 
+def test_sums_are_judged_by_the_rules_where_there_is_no_data():
+    check(
+        """
+        1: S(X, Z) = S(X, +Y) / |Y|
+                     ^^^^^^^^ linqs-differs: `S(X, +Y)` includes `S(X, Z)`
+        1: S(X, Z) = S(X, +Y) / |Y| {Y: Y != Z}
+        S(X, Z) <= S(X, +Y) / |Y| .
+        """
+    )
+    check(
+        """
+        1: R(X, +Y) / |Y| = T(X)
+                      ^^^ linqs-differs: LINQS would also count the unlisted ones
+        //- model.json
+        {"predicates": {"R/2": {"observations": ["absent.txt"]}, "T/1": {"targets": [["a"]]}}}
+        """,
+        only="linqs-differs",
+        fixed="1: R(X, +Y) / |Y| = T(X) {Y: R(X, Y)}\n",
+    )
+
+
 def test_byte_order_mark():
     check("\ufeff1: !T(X)\n^^^^^^^^ linqs-differs: byte-order mark\n")
 

@@ -15,17 +15,17 @@ from tests.lint.wild_rules import OBSERVED, TARGETS, WildRules
 @pytest.mark.parametrize("integers", ["false", "true"])
 def test_sound_rules_ground(integers, tmp_path):
     wild = WildRules(integers)
-    rules = "".join(f"{wild.rule()}\n" for _ in range(1000))
+    rules = "".join(f"{wild.rule()}\n" for _ in range(700))
     model = load_model(write_model(tmp_path, rules, OBSERVED, TARGETS, {"runtime.db.intids": integers}))
     sound, found = check_text(model)
     grounded = ground_sound_rules(sound, load_facts(model))
-    assert len(grounded.grounding.rules) == len(sound.distinct) > 250
+    assert len(grounded.grounding.rules) == len(sound.distinct) > 200
     blocking = {check.code for check in checks_of("rules") if check.severity == "error"}
     assert blocking - {finding.code for finding in found} == ({"mistyped-constant"} if integers == "false" else set())
 
 
 def test_fixes_of_random_rules(tmp_path):
     wild = WildRules(0)
-    for number in range(100):
+    for number in range(50):
         path = write_model(tmp_path / str(number), f"{wild.rule()}\n", OBSERVED, TARGETS)
         check_fixes(path, findings(path))

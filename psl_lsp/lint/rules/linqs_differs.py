@@ -8,7 +8,9 @@ In rules, LINQS:
 
 - lets a coefficient swallow the `+` and `-` around it, and a divisor the factors after it;
 - lets a weighted rule without an exponent run on into the constraint on the next line;
-- drops an inequality on one atom, such as `2 T(X) <= 1`, as if the coefficient were 1;
+- drops an inequality on one atom, such as `2 T(X) <= 1` or a sum with one summand, as if the coefficient were 1;
+- discards a weighted grounding that pushes one target both up and down, as when an atom meets a mean that includes it;
+- counts the unlisted atoms of a closed predicate in `|Y|`;
 - splits a rule at a `|` in a filter, and keeps only the last of several filters on one variable;
 - never finds an integer id equal to a constant, compares nothing but ids, and joins no columns of different types;
 - crashes on variables named like SQL keywords, on a literal twice in a row, on an arithmetic rule that has one atom
@@ -33,11 +35,12 @@ from collections.abc import Iterator
 from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.lint.check import Check
 from psl_lsp.lint.equivalence import has_equivalent
-from psl_lsp.lint.linqs import arithmetic, boundaries, comparisons, filters, spelling
+from psl_lsp.lint.linqs import arithmetic, boundaries, comparisons, filters, spelling, sums
 from psl_lsp.lint.text_stage import SoundRules
 from psl_lsp.model.model import Model
 from psl_lsp.source import Span
 from psl_lsp.syntax.document import Statement
+from psl_lsp.syntax.tree import ArithmeticRule
 
 CHECK = Check("linqs-differs", "warning", __doc__)
 
@@ -67,6 +70,23 @@ def _lone_atom(statement: Statement, model: Model) -> Iterator[Diagnostic]:
         if model.options.relax or has_equivalent(statement.rule, model):
             finding = finding._replace(rewrites=tuple(rewrite._replace(safe=False) for rewrite in finding.rewrites))
         yield CHECK.placed(finding, statement.excerpt)
+
+
+@CHECK.on_model
+def _sums_without_data(sound: SoundRules) -> Iterator[Diagnostic]:
+    model = sound.model
+    missing = {
+        found.location for found in model.diagnostics if (found.code, found.severity) == ("missing-file", "warning")
+    }
+    lacking = {
+        (key, predicate.arity)
+        for key, predicate in model.predicates.items()
+        if missing and any(source.location in missing for source in predicate.sources)
+    }
+    for statement in sound.distinct if lacking or not model.config else ():
+        rule, excerpt = statement.rule, statement.excerpt
+        if isinstance(rule, ArithmeticRule) and rule.summed and (not model.config or lacking & rule.signatures):
+            yield from (CHECK.placed(found, excerpt) for found in sums.likely_differences(rule, excerpt.text, model))
 
 
 @CHECK.on_model

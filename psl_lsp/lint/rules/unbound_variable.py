@@ -25,7 +25,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from psl_lsp.diagnostics import Diagnostic, Fix, listed
-from psl_lsp.lint.check import Check, Finding, Rewrite
+from psl_lsp.lint.check import Check, Rewrite
 from psl_lsp.lint.declaring import declaration
 from psl_lsp.lint.rewriting import after, as_arithmetic, before, renaming, shown, written
 from psl_lsp.lint.splitting import is_clause, operator_in
@@ -49,6 +49,7 @@ from psl_lsp.syntax.tree import (
 CHECK = Check("unbound-variable", "error", __doc__)
 
 _REPORTED_PER_RULE = 20
+_NAMED = 4
 _SUGGESTED = 2
 _LONGEST_RULE_SEARCHED = 20
 _RULES_SEARCHED = 300
@@ -77,21 +78,25 @@ def _unbound_variables(statement: Statement, model: Model) -> Iterator[Diagnosti
     for unbound in _unbound_in(rule, excerpt.text):
         name = unbound.variable.name
         binders = _binders(unbound, model, excerpt.text)
+        # An arithmetic rule would skip the unlisted atoms of a closed predicate, which this one reads as false.
+        arithmetic = unbound.arithmetic if _needs_all_listed(rule, model) else None
         if unbound.meant:
             advice = f"Did you mean `{unbound.meant}`?"
         elif isinstance(rule, ArithmeticRule):
             advice = "Use it in an atom of the rule's sums."
         else:
-            examples = listed([f"`{atom}`" for atom in binders or [_existential(unbound, excerpt.text)]], "or")
-            advice = f"Only a plain atom in the body or a negated one in the head binds it. Add one like {examples}."
-        rewrites = [renaming(rule, name, unbound.meant, safe=False)] if unbound.meant else []
-        # An arithmetic rule would skip the unlisted atoms of a closed predicate, which this one reads as false.
-        if unbound.arithmetic and _needs_all_listed(rule, model):
-            rewrites.append(unbound.arithmetic)
-        rewrites += (rewrite for atom in binders if (rewrite := _adding(atom, rule, excerpt.text)))
-        found = CHECK.placed(Finding(unbound.variable.span, "", tuple(rewrites)), excerpt)
-        fixes = [*found.fixes, *_existential_fixes(unbound, statement, model)]
-        yield CHECK.at(found.location, f"`{name}` is unbound: {unbound.reason}. {advice}", fixes=fixes)
+            examples = listed([f"`{atom}`" for atom in [*binders, _existential(unbound, excerpt.text)]], "or")
+            advice = f"Only a plain atom in the body or a negated one in the head binds it. Add one like {examples}"
+            advice += ", or write the rule as arithmetic." if arithmetic else "."
+        renamed = renaming(rule, name, unbound.meant, safe=False) if unbound.meant else None
+        # The binders of other rules come last, since they may be evidence rather than lists.
+        fixes = [
+            *(rewrite.placed(excerpt) for rewrite in (renamed, arithmetic) if rewrite),
+            *_existential_fixes(unbound, statement, model),
+            *(rewrite.placed(excerpt) for atom in binders if (rewrite := _adding(atom, rule, excerpt.text))),
+        ]
+        message = f"`{name}` is unbound: {unbound.reason}. {advice}"
+        yield CHECK.at(excerpt.locate(unbound.variable.span), message, fixes=fixes)
 
 
 @lru_cache(maxsize=2**15)
@@ -125,8 +130,11 @@ def _reason(atoms: list[Atom], rule: Rule, text: str) -> str:
     if not rule.body:
         return f"{shown(atoms[0], text)} is a head, and the rule has no body"
     in_body = [literal for literal, _ in literals(rule.body)]
-    places = [f"{shown(atom, text)} is {'negated in the body' if atom in in_body else 'in the head'}" for atom in atoms]
-    return listed(places[:3])
+    places = {
+        "negated in the body": [shown(atom, text) for atom in atoms[:_NAMED] if atom in in_body],
+        "in the head": [shown(atom, text) for atom in atoms[:_NAMED] if atom not in in_body],
+    }
+    return listed([f"{listed(some)} {'are' if some[1:] else 'is'} {place}" for place, some in places.items() if some])
 
 
 def _binders(unbound: _Unbound, model: Model, text: str) -> list[str]:
@@ -180,12 +188,12 @@ def _existential_fixes(unbound: _Unbound, statement: Statement, model: Model) ->
     if not unbound.atoms or not (rewrite := _adding(existential, statement.rule, excerpt.text)):
         return
     atom, name = unbound.atoms[0], existential.partition("(")[0]
-    edits = tuple(excerpt.edit(*edit) for edit in rewrite.edits)
+    fix = rewrite.placed(excerpt)
     if model.config is None or name.upper() in model.predicates:
-        yield Fix(rewrite.title, edits, safe=False)
+        yield fix
     elif declared := declaration(model, name, len(atom.arguments), like=atom.key):
         title = f"{rewrite.title}, and declare it for a list of the `{atom.name}` atoms"
-        yield Fix(title, (*edits, declared), safe=False)
+        yield Fix(title, (*fix.edits, declared), safe=False)
 
 
 def _adding(atom: str, rule: Rule, text: str) -> Rewrite | None:
