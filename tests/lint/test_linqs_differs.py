@@ -31,6 +31,7 @@ MISREAD = [
     ("1: «4 T(X) = 3»", "drops half of it", "4: T(X) = 0.75"),
     ("1: «2 T(X) - T(X) >= 0.8»", "crashes", "1: T(X) >= 0.8"),
     ("1: O(X) & «O(X)» -> T(X)", "crashes", "1: O(X) -> T(X)"),
+    ("1: O(X) -> T(X) | «T(X)» | T(X)", "crashes", "1: O(X) -> T(X)"),
     ("1: «T(X) -> !T(X)»", "crashes", "1: !T(X)"),
     ("1: R(«Order», X) -> S(Order, X)", "keyword of SQL", "1: R(OrderId, X) -> S(OrderId, X)"),
     ("1: S(X, +Y) = 1 {Y: O(Y)} «{Y: !R(X, Y)}»", "only the last filter", "1: S(X, +Y) = 1 {Y: O(Y) & !R(X, Y)}"),

@@ -27,6 +27,8 @@ def test_duplicates_differ_only_in_weight_spelling_and_order():
         """
     )
     check("1: !T(X)\n  2: !T(X)\n  ^^^^^^^^ duplicate-rule\n1: !U(X)\n", fixed="1: !T(X)\n1: !U(X)\n")
+    [described] = check("1: !T(X)\n/// Again.\n2: !T(X)\n^^^^^^^^ duplicate-rule\n")
+    assert not described.fixes
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby
 
 from psl_lsp.lint.check import Finding, Rewrite
 from psl_lsp.lint.rewriting import formula_span, has_comment, renaming, shown, unused_name, variables_in, written
@@ -50,7 +51,8 @@ def repeated_literals(rule: Rule, text: str) -> Iterator[Finding]:
     repeats = [junction for junction in rule.all(Junction) if _starts_twice(junction, rule)]
     for junction in repeats:
         first, second = junction.parts[:2]
-        span = Span(first.span.end, second.span.end)
+        _, copies = next(groupby(junction.parts[1:], key=structure))
+        span = Span(first.span.end, max(copy.span.end for copy in copies))
         rewrites = () if has_comment(span, text) else (Rewrite("Remove the repetition", ((span, ""),), safe=True),)
         yield Finding(second.span, f"LINQS crashes on {shown(second, text)} twice in a row. It counts once.", rewrites)
     form = form_of(rule)

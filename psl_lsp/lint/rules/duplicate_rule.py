@@ -35,6 +35,7 @@ def _duplicates(sound: SoundRules) -> Iterator[Diagnostic]:
         place, first = statement.location, original.location
         lost = ", and its weight is not added" * bool(statement.rule.weight)
         message = f"This rule repeats the one on {line_of(first, place)}. It is skipped{lost}."
-        removal = removing(statement, model)
+        # Its `///` comment would pass to the next rule.
+        removal = None if statement in model.docs.rules else removing(statement, model)
         fixes = [Fix("Remove the duplicate", (removal,), safe)] if removal else []
         yield CHECK.at(place, message, [Related(first, "This one counts.")], fixes)
