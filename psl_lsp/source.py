@@ -47,7 +47,7 @@ class Source:
     def line_starts(self) -> list[int]:
         return [0, *(match.end() for match in LINE_BREAK.finditer(self.text))]
 
-    @property
+    @cached_property
     def newline(self) -> str:
         """The line break that this file uses, for edits that add lines."""
         first = LINE_BREAK.search(self.text)

@@ -48,7 +48,7 @@ def _file_changes(document: Document) -> Iterator[_Change]:
         gap = source.text[end : span.start]
         line_has_rule &= not LINE_BREAK.search(gap)
         if item not in broken and previous not in broken:
-            yield Span(end, span.start), _gap_before(item, gap, line_has_rule).lstrip(None if previous is None else "")
+            yield Span(end, span.start), _gap_before(item, gap, line_has_rule) if previous else ""
         if isinstance(item, Statement):
             changes = _laid_out(item.rule, item.excerpt.text, newline).changes
             yield from ((item.excerpt.file_span(inner), text) for inner, text in changes)

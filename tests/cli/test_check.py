@@ -141,7 +141,7 @@ def test_rules_are_checked_with_every_config_that_uses_them(folder):
 def test_a_config_that_serves_several_rule_files_lacks_nothing(folder):
     write_files(folder, "//- a.psl\n1: !A(X)\n//- b.psl\n1: !B(X)\n//- c.data\npredicates: {A/1: open, B/1: open}")
     assert paths_with("missing-file", "c.data") == ["c.data"]
-    assert records("--no-data") == []
+    assert paths_with("missing-file") == []
     (folder / "c.data").rename("a.data")
     assert (paths_with("unused-predicate", "a.psl"), paths_with("unused-predicate")) == (["a.data"], [])
 

@@ -143,8 +143,8 @@ def test_fixes_remove_unused_suppressions(folder, text, expected):
     [
         "  -1: !A(X)\n1: A(X) ->\n-1: !B(X) -1: !C(X)\n-1: A(X) -> B(Y)\n/// @nonsense\n1: !D(X)\n",
         '//- m.json\n{"rules": ["-1: !T(X)", "-2: !U(X) // why"],\n  "predicates": {"T/1": {"targets": ["t.txt"]}}}',
-        "//- m.yaml\nrules:\n  - |\n    0: ~T(X)\n  - >\n    -1: T(X)\n    -> T(Y)\npredicates:\n  T/1: {targets: [[no]]}",
-        "1: !T(X)\n//- model.data\npredicates:\n  T/1: open\n  U/1: closed\ntargets:\n  T: t.txt\n//- t.txt\na\na\n",
+        "//- m.yaml\nrules:\n  - |\n    0: ~T(X)\n  - >\n    -1: T(X)\n    -> T(Y)\npredicates:\n T/1: {truth: [[no]]}",
+        "1: !T(X)\n//- model.data\npredicates:\n  T/1: open\ntargets:\n  T: t.txt\n//- t.txt\na\na\n",
     ],
 )
 def test_the_offered_comment_hides_its_finding_and_adds_none(folder, fixture):
