@@ -33,7 +33,7 @@ def page_of(code: str) -> str:
     """Markdown. A code that several stages report has a part for each. Raises `UsageError` if there is no such code."""
     if code not in stages_by_code():
         raise UsageError(no_such_code(code))
-    parts = _parts(code)
+    parts = _full_parts(code)
     if len(parts) > 1:
         parts = {stage: f"## {_TITLES[stage]}\n\n{_HEADING.sub('### ', text)}" for stage, text in parts.items()}
     return "\n\n".join([f"# {code}", *parts.values()]) + "\n"
@@ -46,7 +46,7 @@ def page_path(code: str) -> Path:
 
 def summary_of(code: str) -> str:
     """What it finds, on one line."""
-    return _first_paragraph(next(iter(_parts(code).values())))
+    return _first_paragraph(next(iter(_full_parts(code).values())))
 
 
 def index_page() -> str:
@@ -57,6 +57,11 @@ def index_page() -> str:
             rows[stage].append(f"| [`{code}`]({code}.md) | {summary} |")
     tables = ("\n".join([f"## {_TITLES[stage]}\n", "| Code | Finds |", "|---|---|", *rows[stage]]) for stage in _TITLES)
     return "\n\n".join([_INDEX_OPENING, *tables]) + "\n"
+
+
+def _full_parts(code: str) -> dict[Stage, str]:
+    """A docstring without sections leaves the page to another stage, and appears only in the index."""
+    return {stage: text for stage, text in _parts(code).items() if _HEADING.search(text)}
 
 
 @cache

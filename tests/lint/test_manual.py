@@ -45,6 +45,10 @@ def test_every_code_in_the_source_has_a_page():
     assert emitted == set(stages_by_code())
 
 
+def test_every_page_says_why_its_finding_matters():
+    assert [code for code in stages_by_code() if "## Why it matters" not in page_of(code)] == []
+
+
 def test_a_code_of_several_stages_has_one_page():
     page = page_of("unknown-predicate")
     assert re.findall("^##? (?!model).*", page, re.MULTILINE) == [

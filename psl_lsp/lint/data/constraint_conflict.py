@@ -1,4 +1,7 @@
-"""Hard constraints that cannot hold together on this data. The page is with the check on the rules alone."""
+"""Hard constraints that cannot hold together on this data.
+
+The page is with the check on the rules alone.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator

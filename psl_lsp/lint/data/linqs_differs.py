@@ -1,4 +1,7 @@
-"""Rules that LINQS grounds in another way on this data. The page is with the check on the rules alone."""
+"""Rules that LINQS grounds in another way on this data.
+
+The page is with the check on the rules alone.
+"""
 
 from collections.abc import Iterator
 from itertools import permutations

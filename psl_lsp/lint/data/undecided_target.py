@@ -1,4 +1,7 @@
-"""Targets that no ground rule holds. The page is with the check on a finished run."""
+"""Targets that no ground rule holds.
+
+The page is with the check on a finished run.
+"""
 
 from collections.abc import Iterator
 
