@@ -38,19 +38,20 @@ def _connected(constraints: _Group) -> list[_Group]:
     """The groups that shared predicates make."""
     leaders: dict[str, str] = {}
 
-    def leader_of(atom: Atom) -> str:
-        key = atom.key
+    def leader_of(key: str) -> str:
         while (parent := leaders.get(key, key)) != key:
             leaders[key] = key = leaders.get(parent, parent)
         return key
 
-    for rule in constraints:
-        first, *others = rule.all(Atom)
-        for atom in others:
-            leaders[leader_of(atom)] = leader_of(first)
+    # Generated models have thousands of constraints on the same few predicates.
+    kinds = {rule.signatures for rule in constraints}
+    for (first, _), *others in kinds:
+        for key, _ in others:
+            leaders[leader_of(key)] = leader_of(first)
+    leader_by_kind = {kind: leader_of(min(kind)[0]) for kind in kinds}
     groups = defaultdict(list)
     for rule in constraints:
-        groups[leader_of(rule.all(Atom)[0])].append(rule)
+        groups[leader_by_kind[rule.signatures]].append(rule)
     return list(map(tuple, groups.values()))
 
 

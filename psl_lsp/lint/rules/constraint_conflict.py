@@ -34,7 +34,7 @@ from collections.abc import Iterator
 from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.lint.check import Check
 from psl_lsp.lint.text_stage import SoundRules
-from psl_lsp.syntax.tree import ArithmeticRule, Atom
+from psl_lsp.syntax.tree import ArithmeticRule
 
 CHECK = Check("constraint-conflict", "warning", __doc__)
 
@@ -52,8 +52,8 @@ def _from_the_rules(sound: SoundRules) -> Iterator[Diagnostic]:
     from psl_lsp.lint.conflicts.wording import Account
 
     # A constraint on closed predicates alone has no groundings.
-    closed = {key for key, predicate in model.predicates.items() if not predicate.is_open(model.split)}
-    constraints = tuple(rule for rule in hard if any(atom.key not in closed for atom in rule.all(Atom)))
+    closed = {(key, found.arity) for key, found in model.predicates.items() if not found.is_open(model.split)}
+    constraints = tuple(rule for rule in hard if not rule.signatures <= closed)
     accounts = [Account(derivation, hard) for derivation in contradictions(constraints)]
     for account in {account.subject: account for account in reversed(accounts)}.values():
         yield CHECK.at(account.subject.location, account.message, account.related)
