@@ -74,6 +74,8 @@ export class Panel {
 
   /** Shows the model of a file, and leaves the focus where it is. */
   show(uri: string, subject?: Subject): void {
+    clearTimeout(this.cursorTimer);
+    this.cursorTimer = undefined;
     this.model = canonical(uri);
     if (this.view) {
       this.view.reveal(undefined, true);

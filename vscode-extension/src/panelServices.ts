@@ -3,6 +3,7 @@
 import { ConfigurationTarget, commands, env, Range, Uri, ViewColumn, window, workspace } from "vscode";
 import type { Editor } from "./protocol/bridge";
 import type { Place, Reply } from "./protocol/viewer";
+import { showProblems } from "./running";
 import type { Server } from "./server/client";
 
 export function editorServices(server: Server, model: () => string): Omit<Editor, "greet" | "pin"> {
@@ -13,6 +14,7 @@ export function editorServices(server: Server, model: () => string): Omit<Editor
     ask,
     reveal,
     setLive,
+    showProblems,
     run: () => commands.executeCommand("psl.run", model()),
     cancel: () => server.execute("psl.cancelInference"),
     copy: async (text) => env.clipboard.writeText(text),
@@ -57,9 +59,17 @@ async function reveal({ path, line, column }: Place): Promise<void> {
   });
 }
 
-/** Writes where the setting now has its value. A plain click thus leaves no file in the workspace. */
+let modeBeforeOff = "auto";
+
+/** Off and on again leaves the setting as it was. It is written where it now is, so no file appears in the workspace. */
 async function setLive(live: boolean): Promise<void> {
   const settings = workspace.getConfiguration("psl");
   const target = settings.inspect("live")?.workspaceValue ? ConfigurationTarget.Workspace : ConfigurationTarget.Global;
-  await settings.update("live", live ? "on" : "off", target);
+  const mode = settings.get<string>("live", "auto");
+  if (live) {
+    await settings.update("live", mode === "off" ? modeBeforeOff : "on", target);
+  } else {
+    modeBeforeOff = mode;
+    await settings.update("live", "off", target);
+  }
 }

@@ -17,9 +17,7 @@ export async function runInference(server: Server, uri: string): Promise<unknown
     if (error instanceof ResponseError && error.data?.candidates?.length) {
       return (await pickAmong(server, uri, error.data.candidates)) ? runInference(server, uri) : undefined;
     }
-    window
-      .showErrorMessage(inert(messageOf(error)), "Show Problems")
-      .then((choice) => choice && commands.executeCommand("workbench.actions.view.problems"));
+    window.showErrorMessage(inert(messageOf(error)), "Show Problems").then((choice) => choice && showProblems());
     return undefined;
   }
 }
@@ -33,6 +31,10 @@ export async function pickConfig(server: Server, uri: string): Promise<void> {
   } else {
     window.showInformationMessage("No config in this folder or above goes with these rules.");
   }
+}
+
+export function showProblems(): Thenable<unknown> {
+  return commands.executeCommand("workbench.panel.markers.view.focus");
 }
 
 export function nameOf(uri: string): string {

@@ -1,4 +1,5 @@
 import "./atom.css";
+import { useLayoutEffect } from "preact/hooks";
 import type { Atom, Explanation, Range } from "../../src/protocol/viewer";
 import { Button, Empty, IconButton, Tabs } from "../parts/controls";
 import { belief, percent } from "../parts/format";
@@ -6,7 +7,7 @@ import { Page } from "../parts/Page";
 import { AtomName, Marks, PlaceLink } from "../parts/text";
 import { editor } from "../state/editor";
 import { useAnswer } from "../state/useAnswer";
-import { type Aspect, aspect, raw } from "../state/view";
+import { type Aspect, aspect, raw, rulesOfAtom } from "../state/view";
 import { AtomActions } from "../steering/AtomActions";
 import { Chains } from "./Chains";
 import { GraphView } from "./GraphView";
@@ -23,6 +24,13 @@ const VALUE_AT_END = / \([\d.]+\)\.$/;
 
 export function AtomPage({ atom }: { atom: string }) {
   const { result, failure } = useAnswer("explanation", { atom });
+  useLayoutEffect(() => {
+    const groups = result ? [...result.down.groups, ...result.up.groups] : [];
+    rulesOfAtom.value = groups.map(({ rule }) => rule.number);
+    return () => {
+      rulesOfAtom.value = [];
+    };
+  }, [result]);
   return (
     <Page label={atom}>
       {failure && <Empty icon="question" title={failure.message} />}

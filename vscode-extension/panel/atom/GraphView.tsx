@@ -1,17 +1,22 @@
 import "./graph.css";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import type { Atom, Edge, Graph, GroundRule } from "../../src/protocol/viewer";
 import { Button, Empty, IconButton } from "../parts/controls";
 import { amount, belief, counted, percent } from "../parts/format";
+import { useSize } from "../parts/useSize";
 import { RawRule } from "../rules/GroundRules";
 import { editor } from "../state/editor";
 import { ask } from "../state/session";
 import { useAnswer } from "../state/useAnswer";
 import { open } from "../state/view";
-import { type Box, draw } from "./layout";
+import { type Box, draw, type Node } from "./layout";
 
 const RULES_PER_ATOM = 8;
+/** Smaller words are hard to read, so a larger graph scrolls. */
+const SMALLEST_FIT = 0.7;
 const ZOOM_STEP = 1.25;
+/** Room at each side for the buttons that expand atoms. */
+const OVERHANG = 9;
 
 export function GraphView({ root }: { root: string }) {
   const [atoms, setAtoms] = useState([root]);
@@ -67,7 +72,10 @@ interface CanvasProps {
 }
 
 function Canvas({ graph, root, zoom, expanded, onToggle }: CanvasProps) {
-  const { width, height, boxes, curves } = useMemo(() => draw(graph, root), [graph, root]);
+  const canvas = useRef<HTMLDivElement>(null);
+  const room = useSize(canvas).width - 2 * OVERHANG;
+  const { width, height, boxes, curves } = useMemo(() => draw(graph, root, room), [graph, root, room]);
+  const fit = Math.max(SMALLEST_FIT, Math.min(1, room / width));
   const [chosenRow, setChosenRow] = useState<number>();
   const chosen = graph.groundRules.find(({ row }) => row === chosenRow);
   const strongest = Math.max(Number.MIN_VALUE, ...graph.edges.map(({ force }) => force));
@@ -75,17 +83,23 @@ function Canvas({ graph, root, zoom, expanded, onToggle }: CanvasProps) {
   const groundRules = new Map(graph.groundRules.map((ground) => [ground.row, ground]));
 
   // No force moves an observation, so its edges have no direction to show.
-  function classOf({ atom, row, active, direction }: Edge) {
-    const look = !active ? "inactive" : atom === root || atoms.get(atom)?.kind === "target" ? direction : "given";
-    return chosen && row !== chosen.row ? `${look} faded` : look;
+  const isDirected = ({ atom }: Edge) => atom === root || atoms.get(atom)?.kind === "target";
+
+  function classOf(edge: Edge) {
+    const look = !edge.active ? "inactive" : isDirected(edge) ? edge.direction : "given";
+    return chosen && edge.row !== chosen.row ? `${look} faded` : look;
   }
 
-  function nodeOf([id, box]: [string | number, Box]) {
+  function nodeOf([id, box]: [Node, Box]) {
     const atom = typeof id === "string" && atoms.get(id);
     const ground = typeof id === "number" && groundRules.get(id);
     const choose = () => setChosenRow(id === chosenRow ? undefined : Number(id));
     return (
-      <div key={id} class={id === root ? "node root" : "node"} style={frameOf(box)}>
+      <div
+        key={id}
+        class={id === root ? "node root" : box.x < (boxes.get(root)?.x ?? 0) ? "node left" : "node"}
+        style={frameOf(box)}
+      >
         {atom && <AtomNode atom={atom} />}
         {atom && id !== root && (
           <IconButton
@@ -101,8 +115,8 @@ function Canvas({ graph, root, zoom, expanded, onToggle }: CanvasProps) {
 
   return (
     <>
-      <div class="canvas">
-        <div style={{ width: `${width}px`, height: `${height}px`, zoom }}>
+      <div ref={canvas} class="canvas" style={{ "--overhang": `${OVERHANG}px` }}>
+        <div style={{ width: `${width}px`, height: `${height}px`, zoom: zoom * fit }}>
           <svg width={width} height={height} aria-hidden="true">
             {curves.map(({ edge, path }) => (
               <path
@@ -121,7 +135,9 @@ function Canvas({ graph, root, zoom, expanded, onToggle }: CanvasProps) {
       {chosen && (
         <div class="chosen-rule">
           <RawRule ground={chosen} />
-          {graph.edges.map((edge) => edge.row === chosen.row && <p key={edge.atom}>{describe(edge)}</p>)}
+          {graph.edges.map(
+            (edge) => edge.row === chosen.row && isDirected(edge) && <p key={edge.atom}>{describe(edge)}</p>,
+          )}
         </div>
       )}
     </>

@@ -4,7 +4,7 @@ import { amount, belief, counted } from "../parts/format";
 import { AtomLink, PlaceLink, RuleLink, Words } from "../parts/text";
 import { RawRule, StateMark } from "../rules/GroundRules";
 import { useAnswer } from "../state/useAnswer";
-import { raw } from "../state/view";
+import { pointedRule, raw } from "../state/view";
 import { anchorOf, Balance, byStrength } from "./Balance";
 
 export function Reasons({ explanation: { atom, down, up, pushes } }: { explanation: Explanation }) {
@@ -46,11 +46,19 @@ function SideView({ atom, side }: { atom: string; side: Side }) {
       <p class="answer">{side.answer}</p>
       {named.map(view)}
       {weaker.length > 0 && (
-        <Fold id={anchorOf(side, "weaker")} summary={counted(weaker.length, "weaker rule")}>
+        <Fold
+          id={anchorOf(side, "weaker")}
+          summary={counted(weaker.length, "weaker rule")}
+          unfold={weaker.some(isPointedAt)}
+        >
           {weaker.map(view)}
         </Fold>
       )}
-      {idle.length > 0 && <Fold summary={counted(idle.length, "inactive rule")}>{idle.map(view)}</Fold>}
+      {idle.length > 0 && (
+        <Fold summary={counted(idle.length, "inactive rule")} unfold={idle.some(isPointedAt)}>
+          {idle.map(view)}
+        </Fold>
+      )}
     </section>
   );
 }
@@ -63,7 +71,12 @@ function Group({ atom, side, group }: { atom: string; side: Side; group: ReasonG
   const inactive = <Pages from={active} to={count} first={1} page={page} />;
   const isOpenedAlike = group.reasons.every(({ opening }) => opening === rule.description);
   return (
-    <div id={anchorOf(side, rule.number)} class={active ? "group" : "group inactive"} tabIndex={-1}>
+    <div
+      id={anchorOf(side, rule.number)}
+      class={active ? "group" : "group inactive"}
+      aria-current={isPointedAt(group)}
+      tabIndex={-1}
+    >
       <h3>
         <RuleLink rule={rule} />
         <PlaceLink place={rule.place} />
@@ -81,6 +94,10 @@ function Group({ atom, side, group }: { atom: string; side: Side; group: ReasonG
       {active === 0 ? inactive : count > active && <Fold summary={`${count - active} inactive`}>{inactive}</Fold>}
     </div>
   );
+}
+
+function isPointedAt({ rule }: ReasonGroup): boolean {
+  return rule.number === pointedRule.value;
 }
 
 function MoreReasons(params: Params<"reasons">) {

@@ -14,7 +14,7 @@ import { canStep, go, pinned, route, step, type Tab } from "../state/view";
 import { Decisions } from "../steering/Decisions";
 import { WhatMoved } from "../steering/Moves";
 import { Runs } from "../steering/Runs";
-import { Banners } from "./Banners";
+import { Banners, ShowProblems } from "./Banners";
 
 const TABS: [Tab, string][] = [
   ["atoms", "Atoms"],
@@ -112,6 +112,7 @@ function NoResult() {
       <Button look="primary" icon="play" onClick={() => editor("run")}>
         {hasFailed ? "Run again" : "Run inference"}
       </Button>
+      {hasFailed && <ShowProblems />}
     </Empty>
   );
 }
@@ -119,6 +120,13 @@ function NoResult() {
 function Footer() {
   const summary = overview.value?.summary;
   const isLive = model.value?.status?.live ?? false;
+
+  // The switch shows what the server does, so it waits for the server's word.
+  function askForLive(event: Event) {
+    event.preventDefault();
+    editor("setLive", !isLive);
+  }
+
   return (
     <footer>
       {summary && (
@@ -145,7 +153,7 @@ function Footer() {
         </button>
       )}
       <label class="switch" title="Run again after each edit. Needs a trusted workspace.">
-        <input type="checkbox" checked={isLive} onChange={() => editor("setLive", !isLive)} />
+        <input type="checkbox" checked={isLive} onClick={askForLive} />
         Live
       </label>
     </footer>

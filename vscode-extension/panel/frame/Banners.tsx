@@ -22,8 +22,8 @@ export function Banners() {
     <div class="banners" role="status">
       {refusal.value && <Refusal failure={refusal.value} />}
       {isCurrent && status?.state === "failed" && !refusal.value && (
-        <Banner tone="error" icon="error" action={run}>
-          <Message text={status.message} /> This is the last good result.
+        <Banner tone="error" icon="error" action={<ShowProblems />}>
+          <Message text={status.message} /> Below is the last good result.
         </Banner>
       )}
       {isCurrent && status?.state === "stale" && (
@@ -50,6 +50,14 @@ export function Banners() {
         </Banner>
       )}
     </div>
+  );
+}
+
+export function ShowProblems() {
+  return (
+    <Button look="link" onClick={() => editor("showProblems")}>
+      Show problems
+    </Button>
   );
 }
 

@@ -1,9 +1,12 @@
 /** A list that renders only the rows in sight, however many there are. */
 
 import type { ComponentChildren } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { useSize } from "./useSize";
 
 const ROW_HEIGHT = 24;
+/** The browser scrolls ahead of the script, into these. */
+const SPARE_ROWS = 8;
 /** Browsers cap an element's height, sooner on dense screens. Past this one, a scrolled pixel stands for several. */
 const TALLEST = 6_000_000;
 
@@ -18,28 +21,17 @@ interface Props {
 
 export function VirtualList({ label, count, row, isChosen, onChoose, onShow }: Props) {
   const box = useRef<HTMLDivElement>(null);
-  const [{ scrollTop, height }, setSight] = useState({ scrollTop: 0, height: 0 });
+  const { height } = useSize(box);
+  const [scrollTop, setScrollTop] = useState(0);
   const [cursor, setCursor] = useState(0);
 
   const fullHeight = count * ROW_HEIGHT;
   const stretch = fullHeight > TALLEST ? (fullHeight - height) / (TALLEST - height) : 1;
   const top = scrollTop * stretch;
-  const first = Math.floor(top / ROW_HEIGHT);
-  const last = Math.min(count - 1, Math.floor((top + height) / ROW_HEIGHT));
+  const first = Math.max(0, Math.floor(top / ROW_HEIGHT) - SPARE_ROWS);
+  const last = Math.min(count - 1, Math.floor((top + height) / ROW_HEIGHT) + SPARE_ROWS);
   const indices = Array.from({ length: last - first + 1 }, (_, offset) => first + offset);
 
-  function measure() {
-    // A hidden list has no height, and keeps its place for when it is shown again.
-    if (box.current?.clientHeight) {
-      setSight({ scrollTop: box.current.scrollTop, height: box.current.clientHeight });
-    }
-  }
-
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(measure);
-    observer.observe(box.current as Element);
-    return () => observer.disconnect();
-  }, []);
   useEffect(() => onShow(first, last), [first, last]);
 
   function onKeyDown(event: KeyboardEvent) {
@@ -64,31 +56,29 @@ export function VirtualList({ label, count, row, isChosen, onChoose, onShow }: P
       aria-label={label}
       aria-activedescendant={`row-${cursor}`}
       tabIndex={0}
-      onScroll={measure}
+      onScroll={(event) => setScrollTop(event.currentTarget.scrollTop)}
       onKeyDown={onKeyDown}
     >
       <div style={{ height: `${Math.min(fullHeight, TALLEST)}px` }}>
-        <div class="sight" style={{ height: `${Math.min(height, fullHeight)}px` }}>
-          {indices.map((index) => (
-            // biome-ignore lint/a11y: The list holds the focus, and takes the keys for its rows.
-            <div
-              key={index}
-              id={`row-${index}`}
-              role="option"
-              class={index === cursor ? "cursor" : undefined}
-              aria-selected={isChosen(index)}
-              aria-posinset={index + 1}
-              aria-setsize={count}
-              style={{ top: `${index * ROW_HEIGHT - top}px`, height: `${ROW_HEIGHT}px` }}
-              onClick={() => {
-                setCursor(index);
-                onChoose(index);
-              }}
-            >
-              {row(index)}
-            </div>
-          ))}
-        </div>
+        {indices.map((index) => (
+          // biome-ignore lint/a11y: The list holds the focus, and takes the keys for its rows.
+          <div
+            key={index}
+            id={`row-${index}`}
+            role="option"
+            class={index === cursor ? "cursor" : undefined}
+            aria-selected={isChosen(index)}
+            aria-posinset={index + 1}
+            aria-setsize={count}
+            style={{ top: `${index * ROW_HEIGHT - (top - scrollTop)}px`, height: `${ROW_HEIGHT}px` }}
+            onClick={() => {
+              setCursor(index);
+              onChoose(index);
+            }}
+          >
+            {row(index)}
+          </div>
+        ))}
       </div>
     </div>
   );

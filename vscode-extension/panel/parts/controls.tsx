@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 
 export function Icon({ name }: { name: string }) {
   return <span class={`codicon codicon-${name}`} aria-hidden="true" />;
@@ -99,9 +99,18 @@ export function Form(props: { class: string; onSubmit(): void; children: Compone
   );
 }
 
+interface FoldProps {
+  id?: string;
+  summary: string;
+  /** Opens it when it becomes true. */
+  unfold?: boolean;
+  children: ComponentChildren;
+}
+
 /** What is folded away is not rendered, and so asks the server nothing. */
-export function Fold({ id, summary, children }: { id?: string; summary: string; children: ComponentChildren }) {
+export function Fold({ id, summary, unfold = false, children }: FoldProps) {
   const [isOpen, setOpen] = useState(false);
+  useEffect(() => setOpen((wasOpen) => wasOpen || unfold), [unfold]);
   return (
     <>
       <button id={id} type="button" class="fold" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>

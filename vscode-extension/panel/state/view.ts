@@ -40,6 +40,9 @@ export const pinned = signal(saved?.pinned ?? false);
 export const query = signal(saved?.query ?? ALL_TARGETS);
 export const aspect = signal(saved?.aspect ?? "reasons");
 export const raw = signal(saved?.raw ?? false);
+/** The rules that bear on the atom whose page is shown, and the one of them that the cursor is in. */
+export const rulesOfAtom = signal<number[]>([]);
+export const pointedRule = signal<number | undefined>(undefined);
 export const route = computed(() => trail.value.routes[trail.value.at] ?? HOME);
 
 export function go(next: Route): void {
@@ -54,6 +57,12 @@ export function go(next: Route): void {
 }
 
 export function open(subject: Subject, byCursor = false): void {
+  // Whoever edits a rule of the atom that they are reading about wants to see that atom move.
+  pointedRule.value =
+    byCursor && "rule" in subject && rulesOfAtom.value.includes(subject.rule) ? subject.rule : undefined;
+  if (pointedRule.value !== undefined) {
+    return;
+  }
   go({ tab: "atom" in subject ? "atoms" : "rules", ...subject, byCursor });
 }
 

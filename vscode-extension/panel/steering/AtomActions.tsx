@@ -43,7 +43,7 @@ export function AtomActions({ atom: { atom, kind, value, decision } }: { atom: A
             {VALUED[name].name}…
           </Button>
         ))}
-        {kind === "target" && decision !== "reject" && (
+        {kind === "target" && (decision === null || decision === "add") && (
           <Button icon="circle-slash" title="Hold it at 0" onClick={() => decide("reject")}>
             Reject
           </Button>

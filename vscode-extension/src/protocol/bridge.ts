@@ -13,6 +13,7 @@ export interface Editor {
   setLive(live: boolean): Promise<void>;
   pin(pinned: boolean): void;
   reveal(place: Place): Promise<void>;
+  showProblems(): PromiseLike<unknown>;
   copy(text: string): Promise<void>;
   saveGraph(graphml: string): Promise<void>;
   exportDecisions(): Promise<void>;

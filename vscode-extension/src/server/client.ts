@@ -13,6 +13,7 @@ const LINKED_COMMANDS = ["psl.openAtom", "psl.openRule"];
 
 export class Server {
   private client: Promise<LanguageClient | undefined> | undefined;
+  private installing: Promise<boolean> | undefined;
   private readonly restarted = new EventEmitter<void>();
   readonly onDidRestart = this.restarted.event;
 
@@ -31,6 +32,7 @@ export class Server {
 
   /** For the user's own commands, which deserve another look for the server and another offer to install it. */
   async insist(): Promise<boolean> {
+    await this.installing;
     if (this.client && !(await this.client)?.needsStop()) {
       await this.restart();
     }
@@ -80,8 +82,13 @@ export class Server {
     );
     if (choice === "Set Path") {
       await openPathSetting();
-    } else if (choice === "Install" && (await installServer(this.context, this.log))) {
-      await this.restart();
+    } else if (choice === "Install") {
+      this.installing = installServer(this.context, this.log).finally(() => {
+        this.installing = undefined;
+      });
+      if (await this.installing) {
+        await this.restart();
+      }
     }
   }
 
