@@ -5,10 +5,25 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from psl_lsp.api.checking import check as check
+    from psl_lsp.api.pipelines.definition import Options as Options
+    from psl_lsp.api.pipelines.definition import Phase as Phase
+    from psl_lsp.api.pipelines.definition import Pipeline as Pipeline
+    from psl_lsp.api.pipelines.definition import PipelineOption as PipelineOption
+    from psl_lsp.api.pipelines.definition import find_pipeline as find_pipeline
+    from psl_lsp.api.pipelines.project import Outcome as Outcome
+    from psl_lsp.api.pipelines.project import Project as Project
+    from psl_lsp.api.pipelines.project_file import project_files as project_files
+    from psl_lsp.api.pipelines.runner import Runner as Runner
     from psl_lsp.api.result import Result as Result
     from psl_lsp.api.result import infer as infer
     from psl_lsp.api.running import InfeasibleError as InfeasibleError
     from psl_lsp.api.session import Session as Session
+    from psl_lsp.cli.escaping import printable as printable
+    from psl_lsp.cli.explain import show_explanation as show_explanation
+    from psl_lsp.cli.subcommands import Subcommands as Subcommands
+    from psl_lsp.cli.terminal import note_decisions as note_decisions
+    from psl_lsp.cli.terminal import progress_bar as progress_bar
+    from psl_lsp.cli.terminal import show_diagnostics as show_diagnostics
     from psl_lsp.diagnostics import Diagnostic as Diagnostic
     from psl_lsp.diagnostics import ModelError as ModelError
     from psl_lsp.diagnostics import UsageError as UsageError
@@ -17,6 +32,7 @@ if TYPE_CHECKING:
     from psl_lsp.engine.solver.native import Library as Library
     from psl_lsp.files import read_source as read_source
     from psl_lsp.files import replacing as replacing
+    from psl_lsp.model.facts import atom_text as atom_text
     from psl_lsp.progress import Progress as Progress
     from psl_lsp.progress import silent as silent
     from psl_lsp.source import Location as Location
@@ -41,6 +57,22 @@ _HOMES = {
     "silent": "progress",
     "Location": "source",
     "nearest": "spelling",
+    "Outcome": "api.pipelines.project",
+    "Project": "api.pipelines.project",
+    "Options": "api.pipelines.definition",
+    "Phase": "api.pipelines.definition",
+    "Pipeline": "api.pipelines.definition",
+    "PipelineOption": "api.pipelines.definition",
+    "find_pipeline": "api.pipelines.definition",
+    "Runner": "api.pipelines.runner",
+    "project_files": "api.pipelines.project_file",
+    "atom_text": "model.facts",
+    "Subcommands": "cli.subcommands",
+    "show_explanation": "cli.explain",
+    "printable": "cli.escaping",
+    "progress_bar": "cli.terminal",
+    "show_diagnostics": "cli.terminal",
+    "note_decisions": "cli.terminal",
 }
 __all__ = list(_HOMES)
 

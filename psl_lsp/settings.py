@@ -95,6 +95,17 @@ def locate_setting(source: Source, word: str) -> Location:
     return source.locate(next((Span(*match.span()) for match in found), Span(0, 0)))
 
 
+def toml_error(source: Source, error: Exception) -> Diagnostic:
+    reason, _, place = str(error).partition(" (at ")
+    numbers = [int(number) - 1 for number in re.findall("[0-9]+", place)]
+    line, column = numbers or source.position(len(source.text.rstrip()))
+    location = Location(source.path, line, column, line, max(column, len(source.line(line))))
+    return _invalid(
+        location,
+        f"This is not valid TOML. {'It is nested too deeply' if isinstance(error, RecursionError) else reason}.",
+    )
+
+
 def _settings_files(path: Path) -> Iterator[Path]:
     return (folder / name for folder in (path, *path.parents) for name in SETTINGS_FILES if stamp_of(folder / name))
 
@@ -113,7 +124,7 @@ def _parse(source: Source) -> Settings | None:
     try:
         table = tomllib.loads(source.text)
     except (ValueError, RecursionError) as error:
-        return Settings(source, diagnostics=(_syntax_error(source, error),))
+        return Settings(source, diagnostics=(toml_error(source, error),))
     if _is_pyproject(source.path):
         tools = table.get("tool")
         if not isinstance(tools, dict) or not isinstance(table := tools.get("psl-lsp"), dict):  # type: ignore[assignment]
@@ -147,17 +158,6 @@ def _fault(key: str) -> str:
     if meant := nearest(key, _EXPECTED):
         return f"Unknown setting `{key}`. Did you mean `{meant}`?"
     return f"Unknown setting `{key}`. Expected {listed([f'`{known}`' for known in _EXPECTED], 'or')}."
-
-
-def _syntax_error(source: Source, error: Exception) -> Diagnostic:
-    reason, _, place = str(error).partition(" (at ")
-    numbers = [int(number) - 1 for number in re.findall("[0-9]+", place)]
-    line, column = numbers or source.position(len(source.text.rstrip()))
-    location = Location(source.path, line, column, line, max(column, len(source.line(line))))
-    return _invalid(
-        location,
-        f"This is not valid TOML. {'It is nested too deeply' if isinstance(error, RecursionError) else reason}.",
-    )
 
 
 def _invalid(location: Location, message: str) -> Diagnostic:

@@ -107,7 +107,9 @@ def run(
         raise ModelError(placed_in_files(_with_suspicion(error, decided.effect)) for error in errors)
     grounded = replace(grounded, grounding=(grounding := unrelaxed(grounded.grounding)))
     start = warm_start(previous, grounding) if previous else None
-    solution = solve(grounding.problem, start=start, time_limit=time_limit, progress=progress)
+    solution = solve(
+        grounding.problem, start=start, time_limit=time_limit, progress=progress, exact=model.options.exact
+    )
     summary = _summary(grounded, solution, decided.effect, time.perf_counter() - started)
     if solution.status == "infeasible":
         raise InfeasibleError(map(placed_in_files, constraint_conflict.among_targets(grounded)), summary)

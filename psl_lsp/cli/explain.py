@@ -77,13 +77,17 @@ def command(
 
         click.echo(json.dumps(explanation_json(result, atom, MAX_REASONS)))
     else:
-        from psl_lsp.cli.explanation_page import ExplanationPage
-
-        explanation = result.explain(atom, MAX_REASONS if show_all else _REASONS_PER_RULE)
-        ExplanationPage(raw=raw, with_inactive=show_all).show(explanation, result.chains(atom))
+        show_explanation(result, atom, raw=raw, show_all=show_all)
     if atom is not None and graphml:
         _write_graph(result, atom, graphml, psl_lsp.Session(model, data=data).store_path)
     sys.exit(0 if result.status == "optimal" else 1)
+
+
+def show_explanation(result: "Result", atom: str, *, raw: bool = False, show_all: bool = False) -> None:
+    from psl_lsp.cli.explanation_page import ExplanationPage
+
+    explanation = result.explain(atom, MAX_REASONS if show_all else _REASONS_PER_RULE)
+    ExplanationPage(raw=raw, with_inactive=show_all).show(explanation, result.chains(atom))
 
 
 def _show_rules(result: "Result", as_json: bool) -> None:

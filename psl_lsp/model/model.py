@@ -14,12 +14,13 @@ from psl_lsp.syntax.tree import Atom
 
 @dataclass(frozen=True)
 class EngineOptions:
-    """The LINQS options that change the result and that we honour."""
+    """The options of a config that change the result and that we honour."""
 
     relax: bool = False
     relax_multiplier: float = 100.0
     relax_squared: bool = True
     drop_missing_targets: bool = False
+    exact: bool = False
 
 
 @dataclass(frozen=True, eq=False)

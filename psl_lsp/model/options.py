@@ -11,6 +11,9 @@ from psl_lsp.model.model import EngineOptions
 from psl_lsp.source import Location
 from psl_lsp.spelling import nearest
 
+# Our own option, which LINQS ignores: solve a model of any size as exactly as a small one.
+EXACT = "psl-lsp.exact"
+
 _MULTIPLIER = "inference.relax.multiplier"
 _FLAG_DEFAULTS = {
     "inference.relax": False,
@@ -20,6 +23,7 @@ _FLAG_DEFAULTS = {
     "runtime.db.intids": False,
     "runtime.inference": True,
     "runtime.learn": False,
+    EXACT: False,
 }
 
 
@@ -41,6 +45,7 @@ def engine_options(config: Config, split: Split) -> EngineOptions:
         relax_multiplier=float(multiplier.value) if multiplier else EngineOptions.relax_multiplier,
         relax_squared=_is_on(config, "inference.relax.squared", split),
         drop_missing_targets=not _is_on(config, "pam.throw", split),
+        exact=_is_on(config, EXACT, split),
     )
 
 

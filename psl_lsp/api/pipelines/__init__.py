@@ -1,0 +1,1 @@
+"""Models in several phases, each a rule file with atoms that a program generates."""

@@ -1,0 +1,1 @@
+"""From aligned cognates to a proto-inventory and sound laws, after Daneyko (2020)."""
