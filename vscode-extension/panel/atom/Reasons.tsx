@@ -39,26 +39,30 @@ function SideView({ atom, side }: { atom: string; side: Side }) {
   const idle = side.groups.filter(({ active }) => active === 0);
   return (
     <section class={`side ${side.direction}`} aria-label={side.question}>
-      <h2>
-        <Icon name={`arrow-${side.direction}`} />
-        {side.question}
-      </h2>
-      <p class="answer">{side.answer}</p>
-      {named.map(view)}
-      {weaker.length > 0 && (
-        <Fold
-          id={anchorOf(side, "weaker")}
-          summary={counted(weaker.length, "weaker rule")}
-          unfold={weaker.some(isPointedAt)}
-        >
-          {weaker.map(view)}
-        </Fold>
-      )}
-      {idle.length > 0 && (
-        <Fold summary={counted(idle.length, "inactive rule")} unfold={idle.some(isPointedAt)}>
-          {idle.map(view)}
-        </Fold>
-      )}
+      <header>
+        <h2>
+          <Icon name={`arrow-${side.direction}`} />
+          {side.question}
+        </h2>
+        <p class="answer">{side.answer}</p>
+      </header>
+      <div>
+        {named.map(view)}
+        {weaker.length > 0 && (
+          <Fold
+            id={anchorOf(side, "weaker")}
+            summary={counted(weaker.length, "weaker rule")}
+            unfold={weaker.some(isPointedAt)}
+          >
+            {weaker.map(view)}
+          </Fold>
+        )}
+        {idle.length > 0 && (
+          <Fold summary={counted(idle.length, "inactive rule")} unfold={idle.some(isPointedAt)}>
+            {idle.map(view)}
+          </Fold>
+        )}
+      </div>
     </section>
   );
 }
