@@ -21,14 +21,19 @@ def minimal_conflicts(problem: Problem, limit: int = 10) -> list[Ints]:
     unless `solve` finds the problem infeasible.
     """
     found: list[Ints] = []
-    rows, beliefs = np.flatnonzero(problem.hard), np.zeros(problem.atom_count)
+    unblamed, beliefs = problem.hard, np.zeros(problem.atom_count)
+    suspects = None
     while len(found) < limit:
+        # The few rows around the last conflicts are much quicker to search than all.
+        rows = np.flatnonzero(unblamed) if suspects is None else suspects[unblamed[suspects]]
         verdict = check_feasibility(problem.select(rows), beliefs, Watch())
-        if not verdict.conflicts:
+        if not verdict.conflicts and suspects is None:
             break
-        conflicts = sorted((places for places, _ in verdict.conflicts), key=len)[: limit - len(found)]
-        found += [_shrink(problem, np.unique(rows[places])) for places in conflicts]
-        rows, beliefs = rows[~np.isin(rows, np.concatenate(found))], verdict.beliefs
+        for places in sorted((places for places, _ in verdict.conflicts), key=len)[: limit - len(found)]:
+            found.append(_shrink(problem, np.unique(rows[places])))
+            unblamed[found[-1]] = False
+        beliefs = verdict.beliefs
+        suspects = rows[verdict.suspects] if verdict.conflicts and verdict.suspects is not None else None
     return sorted(found, key=lambda conflict: (len(conflict), conflict[0]))
 
 

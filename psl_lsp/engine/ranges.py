@@ -21,6 +21,9 @@ UNDECIDED_WIDTH = 0.01
 POLISHED_TERMS = 10_000
 # The relative error of the forces of an approximate solution.
 ROUGH_NOISE = 1e-4
+# Rows of linear programs times the directions tried on them, in the search for undecided atoms.
+EXACT_EFFORT = 5_000_000
+ROUGH_EFFORT = 100_000
 
 
 def atom_range(problem: Problem, solution: Solution, atom: int) -> tuple[float, float]:
@@ -56,14 +59,14 @@ class Ranges:
 
     def undecided(self) -> Ints:
         """The atoms whose range is wider than `UNDECIDED_WIDTH`, ascending. For a large problem some may be missing."""
-        wide = self._face.wider_than(UNDECIDED_WIDTH)
+        wide = self._face.wider_than(UNDECIDED_WIDTH, EXACT_EFFORT if self._is_exact else ROUGH_EFFORT)
         if not self._is_exact:
             order = np.argsort(self._sizes, kind="stable")
             smallest = np.zeros(self._components.count, np.bool_)
             smallest[order] = (np.cumsum(self._sizes[order]) <= POLISHED_TERMS) & (self._sizes[order] > 0)
             if smallest.any():
                 atoms, face = self._polish(smallest)
-                wide[atoms] = face.wider_than(UNDECIDED_WIDTH)
+                wide[atoms] = face.wider_than(UNDECIDED_WIDTH, EXACT_EFFORT)
         return np.flatnonzero(wide)
 
     @cached_property

@@ -41,6 +41,11 @@ def test_limit_cuts_many_conflicts_short():
     assert all(second == first + 1 and first % 2 == 0 for first, second in conflicts)
 
 
+def test_implications_from_evidence_are_feasible():
+    links = [row({atom: 1, atom + 1: 1, atom + 2: -1}, -1, HARD) for atom in range(200)]
+    assert conflicts_of(problem_of(202, row({0: -1}, 1, HARD), row({1: -1}, 1, HARD), *links)) == []
+
+
 def test_long_chain_is_one_conflict():
     links = [row({atom: 1, atom + 1: -1}, 0, HARD) for atom in range(1500)]
     problem = problem_of(1501, row({0: -1}, 1, HARD), *links, row({1500: 1}, 0, HARD))

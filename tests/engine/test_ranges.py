@@ -1,9 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from psl_lsp.engine.ranges import Ranges, atom_range, undecided_atoms
 from psl_lsp.engine.solver import solve
-from tests.engine.problems import HARD, least_over_optima, problem_of, random_problem, row
+from tests.engine.problems import HARD, least_over_optima, network, problem_of, random_problem, row
 
 
 def exact_ranges(problem, beliefs):
@@ -37,3 +39,20 @@ def test_ranges_agree_with_an_exact_solver(seed):
     ranges, expected = Ranges(problem, solution), exact_ranges(problem, solution.beliefs)
     assert np.array([ranges.of(atom) for atom in range(problem.atom_count)]) == pytest.approx(expected, abs=1e-5)
     assert ranges.undecided().tolist() == np.flatnonzero(expected[:, 1] - expected[:, 0] > 0.01001).tolist()
+
+
+@pytest.mark.parametrize("polished_terms", [0, 10_000])
+@pytest.mark.parametrize("squared", [False, True])
+def test_approximate_solution_gives_nearly_the_exact_ranges(monkeypatch, squared, polished_terms):
+    problem = network(200, squared=squared)
+    problem = replace(problem, weights=np.where(problem.weights == 0.1, 0, problem.weights))
+    problem = problem.select(np.flatnonzero(np.random.default_rng(0).random(problem.row_count) < 0.6))
+    exact = Ranges(problem, solve(problem))
+    monkeypatch.setattr("psl_lsp.engine.solver.EXACT_ROWS", -1)
+    monkeypatch.setattr("psl_lsp.engine.ranges.POLISHED_TERMS", polished_terms)
+    rough = Ranges(problem, solve(problem))
+    expected, found = set(exact.undecided()), set(rough.undecided())
+    assert found <= expected
+    assert len(found) > 0.9 * len(expected)
+    for atom in range(20):
+        assert rough.of(atom) == pytest.approx(exact.of(atom), abs=5e-3)

@@ -106,6 +106,22 @@ def test_rounded_observations_do_not_make_a_conflict(method):
     assert solve(problem).status == "optimal"
 
 
+@pytest.mark.parametrize("seed", [13, 17, 20, 28])
+def test_constraints_that_clash_in_their_last_digits_are_solved(seed):
+    problem = random_problem(seed, atoms=30, rows=120, squared=seed % 3 / 2, hard=0.25)
+    noise = problem.hard * np.random.default_rng(seed).uniform(-3e-10, 3e-10, problem.row_count)
+    solution = solve(replace(problem, constants=problem.constants + noise))
+    assert (solution.status, solution.objective) == ("optimal", pytest.approx(exact_optimum(problem), rel=1e-4))
+
+
+@pytest.mark.parametrize("factor", [1e-12, 1e12])
+def test_scale_of_the_weights_does_not_matter(method, factor):
+    problem = network(30, squared=True)
+    scaled = solve(replace(problem, weights=problem.weights * factor))
+    assert scaled.status == "optimal"
+    assert scaled.beliefs == pytest.approx(solve(problem).beliefs, abs=1e-3)
+
+
 @pytest.mark.parametrize("seed", range(24))
 def test_result_agrees_with_an_exact_solver(method, seed):
     options = {"weights": WIDE_WEIGHTS} if seed % 4 == 3 else {}

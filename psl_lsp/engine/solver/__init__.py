@@ -58,8 +58,12 @@ def solve(
     components = connected_components(merging.terms.matrix)
     if exact or is_small(problem):
         point = _solve_exactly(merging.terms, components, watch)
-    else:
-        point = _solve_iteratively(problem, merging, components, start, watch)
+        solution = certify(problem, components, point.beliefs, merging.row_duals(point.duals))
+        # An interior point fails where constraints clash in their last digits. Iterating does not mind.
+        if solution.status == "optimal" or watch.expired():
+            return solution
+        start = None
+    point = _solve_iteratively(problem, merging, components, start, watch)
     duals = merging.row_duals(point.duals)
     del merging
     return certify(problem, components, point.beliefs, duals)

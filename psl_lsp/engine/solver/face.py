@@ -13,8 +13,6 @@ from psl_lsp.engine.solver.polytope import Polytope, narrow
 from psl_lsp.engine.solver.terms import Point, Terms
 
 PROGRAM_ROWS = 500
-# The rows of a linear program times the number of objectives tried on it, for one survey of all atoms.
-SURVEY_EFFORT = 3_000_000
 
 
 class Face:
@@ -34,20 +32,18 @@ class Face:
         least, most = _extremes_in(moves)(direction)
         return max(belief + float(least @ direction), 0.0), min(belief + float(most @ direction), 1.0)
 
-    def wider_than(self, width: float) -> Flags:
-        """The atoms that are shown to range over more than `width`, within a fixed effort."""
+    def wider_than(self, width: float, effort: int) -> Flags:
+        """The atoms that are shown to range over more than `width`. A probe takes an `effort` of one for each row."""
         moves, threshold = self._moves, width + self._noise
-        candidates = moves.ceilings - moves.floors > threshold
         wide = _widths_alone(moves) > threshold
-        effort = SURVEY_EFFORT
-        for variables, rows in reversed(group_components(moves.matrix, self._components, PROGRAM_ROWS)):
-            doubtful = (candidates & ~wide)[variables]
-            if doubtful.any() and effort > 0:
-                chosen = np.zeros(len(wide), np.bool_)
-                chosen[variables] = True
-                widths, probes = _survey(self._section(chosen, rows), doubtful, threshold, effort // len(rows))
-                wide[variables] |= widths > threshold
-                effort -= probes * len(rows)
+        doubtful = ~wide & (moves.ceilings - moves.floors > threshold)
+        groups = group_components(moves.matrix, self._components, PROGRAM_ROWS)
+        groups = [(variables, rows) for variables, rows in groups if doubtful[variables].any()]
+        probes = effort // max(sum(len(rows) for _, rows in groups), 1)
+        for variables, rows in groups if probes else []:
+            chosen = np.zeros(len(wide), np.bool_)
+            chosen[variables] = True
+            wide[variables] |= _survey(self._section(chosen, rows), doubtful[variables], threshold, probes) > threshold
         atoms = np.zeros(len(self._beliefs), np.bool_)
         atoms[self._movable[wide]] = True
         return atoms
@@ -93,23 +89,29 @@ def _widths_alone(moves: Polytope) -> Floats:
     return ceilings - floors
 
 
-def _survey(moves: Polytope, doubtful: Flags, threshold: float, max_probes: int) -> tuple[Floats, int]:
-    """The widths seen while probing until each doubtful variable is settled, and the number of probes.
+def _survey(moves: Polytope, doubtful: Flags, threshold: float, max_probes: int) -> Floats:
+    """The widths seen while probing until each doubtful variable is settled.
 
-    Variables that have not moved yet are probed together, in a random direction. If none of them moves then, none can.
+    All are probed together, in random directions, while that settles several at a time. Then those that have not
+    moved are: if none of them moves in a random direction, none can. The rest are probed one by one.
     """
     extremes, random = _extremes_in(moves), np.random.default_rng(0)
-    lows, highs, probes = np.zeros(len(doubtful)), np.zeros(len(doubtful)), 0
-    while doubtful.any() and probes < max_probes:
+    lows, highs, together = np.zeros(len(doubtful)), np.zeros(len(doubtful)), True
+    for probe in range(max_probes):
         unmoved = doubtful & (highs - lows < 1e-7)
-        probed = unmoved if unmoved.any() else np.arange(len(doubtful)) == doubtful.argmax()
-        for point in extremes(probed * random.uniform(1, 2, len(probed))):
+        alone = not together and not unmoved.any()
+        probed = doubtful if together else np.arange(len(doubtful)) == doubtful.argmax() if alone else unmoved
+        signs = random.choice([-1, 1], len(probed)) if probe else 1
+        for point in extremes(probed * signs * random.uniform(1, 2, len(probed))):
             lows, highs = np.minimum(lows, point), np.maximum(highs, point)
-        if not unmoved.any() or np.all((highs - lows)[probed] < 1e-7):
-            doubtful = doubtful & ~probed
-        doubtful = doubtful & (highs - lows <= threshold)
-        probes += 1
-    return highs - lows, probes
+        settled = doubtful & (highs - lows > threshold)
+        if alone or np.all((highs - lows)[probed] < 1e-7):
+            settled |= probed
+        together &= int(settled.sum()) > 2
+        doubtful = doubtful & ~settled
+        if not doubtful.any():
+            break
+    return highs - lows
 
 
 def _extremes_in(moves: Polytope) -> Callable[[Floats], list[Floats]]:

@@ -24,11 +24,12 @@ class Verdict:
     """If no conflict was found and time did not run out, the beliefs satisfy every row within `MAX_VIOLATION`.
 
     Each conflict is some rows and their multipliers: that weighted mean of excesses is too great all over the box.
-    No two conflicts share an atom.
+    No two conflicts share an atom. More may be found among the suspects.
     """
 
     beliefs: Floats
     conflicts: list[tuple[Ints, Floats]]
+    suspects: Ints | None = None
 
 
 def check_feasibility(constraints: Problem, beliefs: Floats, watch: Watch) -> Verdict:
@@ -39,16 +40,13 @@ def check_feasibility(constraints: Problem, beliefs: Floats, watch: Watch) -> Ve
         return Verdict(beliefs, [(row, np.sign(constraints.constants[row])) for row in broken[:, None]])
 
     beliefs, rows = _descend(constraints, np.flatnonzero(~empty), beliefs, watch)
-    # The rows of a conflict stay violated however long the descent goes on, so the worst rows are tried first.
-    rest = constraints.select(rows)
-    excesses = rest.excesses(beliefs)
-    suspects = rows[np.argsort(-np.where(rest.equality, np.abs(excesses), excesses), kind="stable")]
+    suspects = rows[_by_suspicion(constraints.select(rows), beliefs)]
     count = FIRST_SUSPECTS
     while len(rows) and not watch.expired():
         chosen = np.sort(suspects[:count])
         verdict = _decide(constraints.select(chosen), beliefs, watch)
         if verdict.conflicts or count >= len(rows):
-            return Verdict(verdict.beliefs, [(chosen[found], forces) for found, forces in verdict.conflicts])
+            return Verdict(verdict.beliefs, [(chosen[found], forces) for found, forces in verdict.conflicts], chosen)
         count *= 4
     return Verdict(beliefs, [])
 
@@ -93,7 +91,7 @@ def _decide(constraints: Problem, beliefs: Floats, watch: Watch) -> Verdict:
     involved = np.flatnonzero((forces > 1e-12) & (values[size:] > MAX_VIOLATION)[of_row[rows]])
     involved = involved[np.argsort(of_row[rows[involved]], kind="stable")]
     groups = np.split(involved, np.flatnonzero(np.diff(of_row[rows[involved]])) + 1)
-    return Verdict(beliefs, [(rows[group], (forces * signs)[group]) for group in groups if len(group)])
+    return Verdict(beliefs, [(rows[group], forces[group] * signs[group]) for group in groups if len(group)])
 
 
 def loosen(problem: Problem, rows: Ints, beliefs: Floats) -> Problem:
@@ -125,6 +123,18 @@ def _descend(constraints: Problem, rows: Ints, beliefs: Floats, watch: Watch) ->
         worst = violations.max()
         beliefs = _accelerated_steps(rest, beliefs)
         violations = np.abs(_violations(rest, beliefs))
+
+
+def _by_suspicion(constraints: Problem, beliefs: Floats) -> Ints:
+    """The rows of a conflict stay violated however long the descent goes on. So the worst clusters of them go first."""
+    excesses = constraints.excesses(beliefs)
+    excesses = np.where(constraints.equality, np.abs(excesses), excesses)
+    order = np.argsort(-excesses, kind="stable")
+    violated = order[: np.count_nonzero(excesses > ROUNDING)]
+    matrix = Matrix.of(constraints).select(violated)
+    _, worst, clusters = np.unique(connected_components(matrix).of_rows(matrix), return_index=True, return_inverse=True)
+    violated[:] = violated[np.argsort(worst[clusters], kind="stable")]
+    return order
 
 
 def _chain_forward(constraints: Problem, beliefs: Floats, watch: Watch) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 
 from psl_lsp.arrays import Flags, Floats
 from psl_lsp.engine.solver import kernels
-from psl_lsp.engine.solver.interior import estimate_by_interior_point, solve_by_interior_point
+from psl_lsp.engine.solver.interior import ACCURACY, estimate_by_interior_point, solve_by_interior_point
 from psl_lsp.engine.solver.matrix import Matrix
 from psl_lsp.engine.solver.native import Library
 from psl_lsp.engine.solver.parts import Part, part_of
@@ -24,7 +24,8 @@ MAX_STEPS = 200_000
 # The gap says little about an atom under weak forces. So a certified component goes on until its beliefs have settled,
 # for at most this share of its steps so far plus the goal's spare steps.
 SETTLING_SHARE = 0.3
-# When to first ask whether the components that are still open could be factorised instead.
+# A step carries a force across one term, so long chains need many, but they factorise cheaply. After this many steps,
+# and each time that number doubles, the open components are factorised if that costs no more than the steps so far.
 PATIENCE = 1000
 
 _loading = threading.Lock()
@@ -81,30 +82,25 @@ def solve_iteratively(part: Part, start: Point | None, goal: Goal, both: Pairing
             return search.point()
         if steps >= patience and np.isinf(last_steps).any():
             patience *= 2
-            if point := _finish_by_factorising(
-                part_of(part.terms, part.components, is_open), search, goal, steps, watch
-            ):
-                return point
+            rest = part_of(part.terms, part.components, is_open)
+            if _factorisation_work(rest.terms.matrix) <= steps * len(rest.terms.matrix.values):
+                patience = MAX_STEPS
+                if factorised := _factorise(rest, goal, watch):
+                    point = search.point()
+                    rest.store(factorised, point)
+                    return point
         length = max(SHORTEST_ROUND, int(steps * ROUND_GROWTH))
         search.run_round(length, watch)
         steps += length
 
 
-def _finish_by_factorising(rest: Part, search: Search, goal: Goal, steps: int, watch: Watch) -> Point | None:
-    """Hand the open components to the interior-point method, if that costs about as much as the steps so far.
-
-    A step carries a force across one term, so long chains need many. Those are the problems that factorise cheaply.
-    """
-    if _factorisation_work(rest.terms.matrix) > steps * len(rest.terms.matrix.values):
-        return None
-    exact = estimate_by_interior_point(rest.terms, 1e-9, watch)
-    if not goal.is_met(*rest.measures(exact)).all():
-        exact = solve_by_interior_point(rest, watch)
-    if watch.expired():
-        return None
-    point = search.point()
-    rest.store(exact, point)
-    return point
+def _factorise(part: Part, goal: Goal, watch: Watch) -> Point | None:
+    """The interior-point method's result, if it is good enough."""
+    point = estimate_by_interior_point(part.terms, 1e-9, watch)
+    if goal.is_met(*part.measures(point)).all():
+        return point
+    point = solve_by_interior_point(part, watch)
+    return point if part.error(point) <= ACCURACY or goal.is_met(*part.measures(point)).all() else None
 
 
 def _factorisation_work(matrix: Matrix) -> float:

@@ -38,11 +38,14 @@ class Library:
         """`pause` is called now and then during a compilation, and may raise to cancel it."""
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
-        processor, features = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+        processor, features = llvm.get_host_cpu_name(), ""
+        with contextlib.suppress(RuntimeError):
+            features = llvm.get_host_cpu_features().flatten()
         machine = llvm.Target.from_default_triple().create_target_machine(processor, features, opt=3, jit=True)
-        sources = [module.__file__, __file__]
+        tuples = [kind for _, kind in inspect.getmembers(module, inspect.isclass) if issubclass(kind, tuple)]
+        sources = sorted({__file__, inspect.getfile(module), *map(inspect.getfile, tuples)})
         key = repr([llvmlite.__version__, machine.triple, processor, features]).encode()
-        key += b"".join(Path(str(source)).read_bytes() for source in sources)
+        key += b"".join(Path(source).read_bytes() for source in sources)
         path = user_cache_path("psl-lsp") / f"{module.__name__}-{hashlib.sha256(key).hexdigest()[:16]}.bin"
         code = _read_cache(path)
         if code is None:
@@ -66,7 +69,7 @@ class Library:
         """A call that can be made many times. It releases the interpreter lock."""
         entry, kinds = self._entries[function]
         words = b"".join(_word(value, kind) for value, kind in zip(_leaves(arguments), kinds, strict=True))
-        return partial(_call, entry, words, arguments)
+        return partial(_call, entry, words, (self, arguments))
 
 
 def _call(entry: Callable[[bytes], None], words: bytes, _kept_alive: object) -> None:

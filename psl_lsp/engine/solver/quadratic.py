@@ -55,8 +55,8 @@ def interior_point(program: Program, watch: Watch, tolerance: float = TOLERANCE)
     solver = _solver(program.curvatures, program.costs, matrix, limits, len(sides[0]), tolerance)
     solver.set_termination_callback(lambda _state: watch.expired())
     result = solver.solve()
-    forces = sums_by(rows, signs * np.nan_to_num(np.array(result.z)), len(lower))
-    return Answer(np.nan_to_num(np.array(result.x)), *np.split(forces, [region.matrix.height]))
+    forces = sums_by(rows, signs * _finite(result.z), len(lower))
+    return Answer(_finite(result.x), *np.split(forces, [region.matrix.height]))
 
 
 def factor_size(matrix: Matrix) -> int:
@@ -126,6 +126,11 @@ def _solver(
     diagonal = _by_columns(Matrix.identity(len(costs)).scaled(curvatures))
     cones = [clarabel.ZeroConeT(equations), clarabel.NonnegativeConeT(matrix.height - equations)]
     return clarabel.DefaultSolver(diagonal, costs.tolist(), _by_columns(matrix), limits.tolist(), cones, settings)
+
+
+def _finite(values: list[float]) -> Floats:
+    """A run that fails leaves any numbers. They must not overflow before the certificate refuses them."""
+    return np.nan_to_num(np.array(values, np.float64)).clip(-1e50, 1e50)
 
 
 def _by_columns(matrix: Matrix) -> SimpleNamespace:
