@@ -13,7 +13,9 @@ from soinen_model.lexicon.layout import Floats
 from soinen_model.lexicon.scores import Inventory, Scorer, chance_counts, general_scores, revised
 from soinen_model.lexicon.words import CognateSet, Member, WordList
 
-THRESHOLD = 0.8
+# Words are cognate up to this distance, plus the share of likely cognates between their two languages.
+THRESHOLD = 0.45
+_KINSHIP_OF_SYNONYMS = 0.3
 _ROUNDS = 2
 _CAUTION = 4.0
 _LIKELY = 0.7
@@ -37,6 +39,9 @@ def detect_cognates(
     groups = concept_groups(words)
     comparison = Comparison(words, groups, progress)
     distances = comparison.distances(scorer or _learn(comparison, general_scores(), progress))
+    for first, second, pairs in comparison.language_pairs:
+        # The same likeness is more often chance between distant languages than between close ones.
+        distances[pairs] -= _KINSHIP_OF_SYNONYMS if first == second else cognacy(distances[pairs]).mean()
     members = [member for group in groups for member in group]
     sizes, clusters = np.zeros((2, len(members)), np.int64)
     comparison.library.bind(

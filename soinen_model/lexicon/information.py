@@ -21,9 +21,10 @@ def information(sounds: Indices, lengths: Indices) -> Floats:
         with_any += _frequencies(contexts)
         with_sound += _frequencies(contexts * base + sounds)
     share = _frequencies(sounds) / (len(sounds) + 1)
-    surprise: Floats = -np.log((with_sound + _SMOOTHING * share) / (with_any + _SMOOTHING))
+    # The root narrows the spread, which is mostly noise in a short list.
+    weights: Floats = np.sqrt(-np.log((with_sound + _SMOOTHING * share) / (with_any + _SMOOTHING)))
     # Summed in sorted order, the mean does not depend on the order of the words.
-    return surprise / float(np.sort(surprise).mean())
+    return weights / float(np.sort(weights).mean())
 
 
 def _frequencies(keys: Indices) -> Indices:

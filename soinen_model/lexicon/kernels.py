@@ -7,8 +7,8 @@ import math
 
 from soinen_model.lexicon.layout import Floats, Indices, Pairs, Places, Scratch, Words
 
-# Endings come and go, so a gap after the end of the other word costs only this share.
-FINAL_GAP = 0.6
+# Affixes come and go, so a gap before or after the whole other word costs only this share.
+OUTER_GAP = 0.4
 _MATCH, _ONLY_FIRST, _ONLY_SECOND = 0, 1, 2
 
 
@@ -31,16 +31,16 @@ def align_pairs(
         stride = columns + 1
         best[0] = 0.0
         for j in range(columns):
-            best[j + 1] = best[j] + scores[words.sounds[other + j]] * words.weights[other + j]
+            best[j + 1] = best[j] + scores[words.sounds[other + j]] * words.weights[other + j] * OUTER_GAP
         for i in range(rows):
             row, weight = words.sounds[one + i] * width, words.weights[one + i]
             above, here = i * stride, (i + 1) * stride
-            best[here] = best[above] + scores[row] * weight
+            best[here] = best[above] + scores[row] * weight * OUTER_GAP
             for j in range(columns):
                 sound, other_weight = words.sounds[other + j], words.weights[other + j]
                 both = best[above + j] + scores[row + sound] * math.sqrt((weight**2 + other_weight**2) / 2)
-                first = best[above + j + 1] + scores[row] * weight * (FINAL_GAP if j == columns - 1 else 1.0)
-                second = best[here + j] + scores[sound] * other_weight * (FINAL_GAP if i == rows - 1 else 1.0)
+                first = best[above + j + 1] + scores[row] * weight * (OUTER_GAP if j == columns - 1 else 1.0)
+                second = best[here + j] + scores[sound] * other_weight * (OUTER_GAP if i == rows - 1 else 1.0)
                 best[here + j + 1], moves[here + j + 1] = _best_move(both, first, second)
         totals[number] = best[rows * stride + columns]
         i, j = rows, columns
