@@ -17,7 +17,8 @@ demo: .venv/installed
 ifeq ($(NPM),)
 	@echo "With npm on the PATH, this would also build the VS Code extension."
 else
-	$(MAKE) vsix
+	@echo "Building $(VSIX)"
+	@$(MAKE) vsix >/dev/null
 ifeq ($(CODE),)
 	@echo "To try it in VS Code, run 'Extensions: Install from VSIX...' on $(VSIX) and open $(DEMO)."
 else

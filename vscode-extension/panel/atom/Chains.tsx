@@ -13,9 +13,10 @@ export function Chains({ atom }: { atom: Atom }) {
     const why = atom.kind === "target" ? "No force acts on this atom" : "Chains end here: this value is given";
     return <Empty icon="link" title={failure?.message ?? why} />;
   }
+  const downFirst = result?.toSorted((one, other) => one.direction.localeCompare(other.direction));
   return (
     <div class="sides">
-      {result?.map((chain) => (
+      {downFirst?.map((chain) => (
         <ChainView key={chain.direction} chain={chain} />
       ))}
     </div>

@@ -6,6 +6,8 @@ import type { Edge, Graph } from "../../src/protocol/viewer";
 const ATOM = { width: 130, height: 40 };
 const GROUND_RULE = { width: 98, height: 22 };
 const GAP = { least: 28, most: 72 };
+/** However tall the graph is, its root is in sight. */
+const LOWEST_ROOT = 180;
 
 /** An atom's text, or a ground rule's row. */
 export type Node = string | number;
@@ -55,6 +57,8 @@ export function draw(graph: Graph, root: string, room: number): Drawing {
       box.y = height - box.y;
     }
   }
+  const rootBox = boxes.get(root) as Box;
+  rootBox.y = Math.min(rootBox.y, LOWEST_ROOT);
   return { width, height, boxes, curves: curvesOf(edges, (node) => boxes.get(node) as Box) };
 }
 
