@@ -45,9 +45,9 @@ def symbols(model: Model) -> list[Symbol]:
     return sorted(found, key=lambda symbol: symbol.location)
 
 
-def search(models: Iterable[Model], query: str) -> list[Symbol]:
+def search(among: Iterable[Symbol], query: str) -> list[Symbol]:
     """The symbols that match, those with the shortest names first."""
-    found = {symbol.location: symbol for model in models for symbol in symbols(model) if _matches(symbol, query)}
+    found = {symbol.location: symbol for symbol in among if _matches(symbol, query)}
     return sorted(found.values(), key=lambda symbol: (len(symbol.name), symbol.location))[:_MAX_RESULTS]
 
 

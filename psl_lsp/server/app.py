@@ -1,12 +1,19 @@
 """Putting the server together, and the messages that keep it in step with its client."""
 
+import asyncio
 import gc
 import logging
+import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from io import BytesIO
+from threading import Event
+from typing import NoReturn
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
+from pygls.io_ import StdinAsyncReader, StdoutWriter, run_async
 
 from psl_lsp.server import commands, features
 from psl_lsp.server.buffers import path_of
@@ -29,13 +36,29 @@ def serve() -> None:
     # A full collection walks every syntax tree, which takes longer than checking a large file. Trees hold no cycles.
     gc.freeze()
     gc.set_threshold(50_000, 10, 20)
-    server.connection.start_io(sys.stdin.buffer, protocol.buffer)
+    server.connection.protocol.set_writer(StdoutWriter(protocol.buffer))
+    asyncio.run(_listen(server))
+
+
+async def _listen(server: Server) -> NoReturn:
+    """Ends the process when the client says so or has gone, without waiting for a search in another thread."""
+    connection, status = server.connection, 1
+    try:
+        reader = StdinAsyncReader(sys.stdin.buffer, ThreadPoolExecutor(1))
+        await run_async(Event(), reader, connection.protocol, error_handler=connection.report_server_error)
+    except SystemExit as request:
+        status = int(request.code != 0)
+    finally:
+        # Nobody hears how the last jobs end.
+        connection.protocol.set_writer(StdoutWriter(BytesIO()))
+        await asyncio.wait([asyncio.create_task(server.shut_down())], timeout=1)
+        os._exit(status)
 
 
 def _keep_in_step(server: Server) -> None:
     on, buffers = server.connection.on, server.buffers
     on(types.INITIALIZE, partial(_initialize, server))
-    on(types.SHUTDOWN, lambda _: server.shut_down())
+    on(types.SHUTDOWN, lambda _: asyncio.create_task(server.shut_down()))
     on(types.TEXT_DOCUMENT_DID_OPEN, lambda params: server.note_edit(buffers.add(params.text_document)))
     on(types.TEXT_DOCUMENT_DID_CHANGE, lambda params: server.note_edit(buffers.change(params)))
     on(types.TEXT_DOCUMENT_DID_CLOSE, partial(_close, server))

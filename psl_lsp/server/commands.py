@@ -61,7 +61,7 @@ async def _run(server: Server, path: Path, options: RunOptions, token: types.Pro
     server.live.cancel()
     history = server.runs.track(path)
     history.decisions = options.get("decisions", True)
-    if path not in server.buffers.open:
+    if server.workspace.analysis(path) not in server.analyses():
         server.pinned.add(history.path)
     async with _progress_bar(server.connection, f"Inferring {path.name}", token) as progress:
         server.runs.make_way()

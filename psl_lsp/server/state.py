@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from psl_lsp.api.checking import Checked, merged
 from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.ide.analysis import Analysis
 from psl_lsp.ide.highlighting import closed_predicates
@@ -47,7 +48,7 @@ class Server:
         self._edited: dict[Path, None] = {}
         self._timer: asyncio.TimerHandle | None = None
         self._statuses: dict[History, StatusParams] = {}
-        self._gathered: dict[Analysis, tuple[object, list[Diagnostic]]] = {}
+        self._gathered: dict[Analysis, tuple[object, Checked]] = {}
         self._views: dict[str, object] = {}
         self._is_shut_down = False
 
@@ -96,7 +97,7 @@ class Server:
         """Many clients cannot watch files, and none watches data outside its workspace."""
         started = time.monotonic()
         self.look_at_disk()
-        pause = max(_SECONDS_BETWEEN_POLLS, 50 * (time.monotonic() - started))
+        pause = max(_SECONDS_BETWEEN_POLLS, 10 * (time.monotonic() - started))
         asyncio.get_running_loop().call_later(pause, self.keep_looking_at_disk)
 
     def refresh_soon(self) -> None:
@@ -120,12 +121,11 @@ class Server:
         self.data.keep_only(analyses)
         self.data.schedule([] if any(history.running for history in ran) else analyses)
 
-    def shut_down(self) -> None:
+    async def shut_down(self) -> None:
         self._is_shut_down = True
         self.data.schedule([])
         self.live.cancel()
-        self.data.worker.kill()
-        self.runs.worker.kill()
+        await asyncio.gather(self.data.worker.close(), self.runs.worker.close())
 
     def _publish(self, analyses: list[Analysis], ran: dict[History, Analysis | None]) -> None:
         attempts = {analysis: current_attempt(history, analysis) for history, analysis in ran.items()}
@@ -140,15 +140,17 @@ class Server:
             self._gathered[analysis] = known[analysis]
         ours = {path for analysis in analyses for path in analysis.inputs.sources} | self.publisher.shown.keys()
         edited, self._edited = [path for path in self._edited if path in ours], {}
-        self.publisher.publish((found for _, gathered in self._gathered.values() for found in gathered), edited)
+        self.publisher.publish(merged([checked for _, checked in self._gathered.values()]), edited)
 
-    def _gather(self, analysis: Analysis, data: DataFindings, from_run: list[Diagnostic]) -> list[Diagnostic]:
+    def _gather(self, analysis: Analysis, data: DataFindings, from_run: list[Diagnostic]) -> Checked:
         try:
-            return diagnostics_of(analysis, data, from_run, self.buffers)
+            found = diagnostics_of(analysis, data, from_run, self.buffers)
         except Exception:
             # A fault in one check must not leave every other model without its diagnostics.
             self.connection.log(f"`{analysis.model.path.name}` could not be checked.\n{traceback.format_exc()}")
-            return []
+            found = []
+        config = analysis.model.config
+        return Checked(analysis.inputs.identity, config.source.path if config else None, found)
 
     def _send_statuses(self, ran: dict[History, Analysis | None]) -> None:
         before = self._statuses
@@ -172,8 +174,7 @@ class Server:
             "semantic_tokens": {identity: closed_predicates(model) for identity, model in models.items()},
         }
         for view, content in views.items():
-            if self._views.get(view, content) != content and self.connection.supports(
-                f"workspace.{view}.refresh_support"
-            ):
+            has_changed = self._views.get(view, content) != content
+            if has_changed and self.connection.supports(f"workspace.{view}.refresh_support"):
                 self.connection.protocol.send_request(_REFRESHES[view])
             self._views[view] = content

@@ -21,6 +21,7 @@ class Worker:
     def __init__(self, niceness: int) -> None:
         self._niceness = niceness
         self._process: Process | None = None
+        self._is_closed = False
         self._turn = asyncio.Lock()
         self._abandoned: asyncio.Task[Any] | None = None
         self._spare_time_calls: set[asyncio.Task[Any]] = set()
@@ -50,9 +51,16 @@ class Worker:
     def kill_if_stuck(self, seconds: float) -> None:
         """Ends the process, and all that it holds, if a job that is now cancelled has not stopped by then."""
         if abandoned := self._abandoned:
-            asyncio.get_running_loop().call_later(seconds, lambda: None if abandoned.done() else self.kill())
+            asyncio.get_running_loop().call_later(seconds, lambda: None if abandoned.done() else self._kill())
 
-    def kill(self) -> None:
+    async def close(self) -> None:
+        """Ends the process, and starts no other."""
+        self._is_closed = True
+        self._kill()
+        if self._process:
+            await self._process.wait()
+
+    def _kill(self) -> None:
         if self._process and self._process.returncode is None:
             with suppress(ProcessLookupError):
                 self._process.kill()
@@ -82,6 +90,8 @@ class Worker:
     async def _exchange(self, request: bytes, progress: Progress, cancelled: asyncio.Event) -> object:
         # A process that died while it was idle must not cost a call.
         if self._process is None or not await self._hand_over(request, cancelled):
+            if self._is_closed:
+                raise WorkerError("The server is shutting down.")
             self._process = await _spawn(self._niceness)
             await self._hand_over(request, cancelled)
         while message := await self._receive():

@@ -44,7 +44,7 @@ def test_symbols_are_predicates_and_rules(tmp_path):
         ("rule", "mutual", "1: Near(A, B) -> Near(B, A)"),
         ("constraint", "Near(A, +B) <= 2 .", ""),
     ]
-    assert [symbol.name for symbol in search([model, model], "MTL")] == ["mutual"]
+    assert [symbol.name for symbol in search(symbols(model) * 2, "MTL")] == ["mutual"]
 
 
 def test_folds_cover_comments_rules_and_markup(tmp_path):

@@ -107,7 +107,7 @@ class Editor:
         return self.statuses[-1]
 
     def _published(self, params):
-        self.published[to_fs_path(params.uri)] = params
+        self.published[to_fs_path(params.uri) or params.uri] = params
 
 
 async def until(condition, seconds=60):

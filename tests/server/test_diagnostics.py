@@ -1,6 +1,8 @@
 """Diagnostics, from the real process."""
 
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -79,6 +81,41 @@ async def test_configs_are_checked_and_other_files_left_alone(tmp_path):
         await until(lambda: editor.errors(config) == ["bad-config"])
         assert str(other) not in editor.published
         assert await editor.client.text_document_hover_async(types.HoverParams(**editor.at(other, "x"))) is None
+
+
+async def test_buffers_that_are_not_saved_have_findings_at_their_own_lines(tmp_path):
+    path, rows = (
+        write_model(tmp_path, RULES, {"Says/2": "ann a 1; bob b 7"}, TARGETS),
+        tmp_path / "Says_observations.txt",
+    )
+    async with editing(tmp_path) as editor:
+        untitled = types.TextDocumentItem("untitled:New%201", "probabilistic-soft-logic", 0, "1: A(X) -> B(Y)")
+        editor.client.text_document_did_open(types.DidOpenTextDocumentParams(untitled))
+        await until(lambda: editor.errors(untitled.uri) == ["unbound-variable"])
+        editor.client.text_document_did_close(
+            types.DidCloseTextDocumentParams(types.TextDocumentIdentifier(untitled.uri))
+        )
+        await until(lambda: not editor.diagnostics(untitled.uri))
+
+        editor.open(path)
+        editor.open(rows, language="plaintext")
+        await until(lambda: editor.diagnostics(rows))
+        editor.splice(rows, 0, 0, "cy\tc\t1\n")
+        await editor.checked(rows)
+        assert [found.range.start.line for found in editor.diagnostics(rows)] == [2]
+
+
+async def test_bad_options_are_named_and_the_server_ends_cleanly(tmp_path):
+    async with editing(tmp_path, trusted="false") as editor:
+        [warning] = await until(lambda: editor.client.messages)
+        assert "trusted" in warning.message
+    assert editor.client._server.returncode == 0
+
+
+def test_the_server_process_needs_no_engine():
+    script = "import sys, psl_lsp.server.app, psl_lsp.lint.check as c; c.checks_of('rules'); print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert {"pygls", "numpy", "sqlalchemy"}.intersection(modules) == {"pygls"}
 
 
 async def test_any_edits_end_in_the_diagnostics_of_a_fresh_check(tmp_path):

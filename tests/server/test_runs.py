@@ -121,6 +121,17 @@ async def test_a_run_can_be_cancelled_or_lose_its_worker_while_editing_goes_on(p
         assert (await editor.run(path))["status"] == "optimal"
 
 
+async def test_a_server_that_is_told_to_end_during_a_run_does_so_quietly(tmp_path, capfd):
+    async with editing(tmp_path) as editor:
+        answer = asyncio.ensure_future(editor.run(write_slow_model(tmp_path)))
+        await grounding(editor)
+        workers = editor.process.children()
+    await refusal(answer)
+    assert workers
+    assert not any(worker.is_running() for worker in workers)
+    assert (editor.client._server.returncode, capfd.readouterr().err) == (0, "")
+
+
 async def test_no_worker_outlives_a_killed_server(tmp_path):
     slow = write_slow_model(tmp_path)
     async with editing(tmp_path) as editor:

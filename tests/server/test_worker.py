@@ -23,8 +23,7 @@ class Job:
 async def worker():
     worker = Worker(niceness=0)
     yield worker
-    with pytest.raises(WorkerError):
-        await worker.call(Job("import os; os._exit(0)"))
+    await worker.close()
 
 
 async def started(call):

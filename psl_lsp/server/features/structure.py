@@ -1,8 +1,9 @@
 """Symbols, folding and document links."""
 
 import asyncio
-from functools import partial
+import time
 from itertools import chain
+from pathlib import Path
 
 from lsprotocol import types
 
@@ -14,6 +15,7 @@ from psl_lsp.server.connection import Json
 from psl_lsp.server.features.documents import on_document
 from psl_lsp.server.state import Server
 
+_SECONDS_PER_SCAN = 10
 _SYMBOL_KINDS = {
     "predicate": types.SymbolKind.Function,
     "rule": types.SymbolKind.Event,
@@ -25,7 +27,7 @@ def register(server: Server) -> None:
     on_document(server, types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, _document_symbols)
     on_document(server, types.TEXT_DOCUMENT_FOLDING_RANGE, _folds)
     on_document(server, types.TEXT_DOCUMENT_DOCUMENT_LINK, _links)
-    server.connection.on_slow(types.WORKSPACE_SYMBOL, partial(_workspace_symbols, server))
+    server.connection.on_slow(types.WORKSPACE_SYMBOL, _WorkspaceSymbols(server).answer)
 
 
 def _document_symbols(server: Server, snapshot: Snapshot, _: types.DocumentSymbolParams) -> list[Json]:
@@ -39,11 +41,25 @@ def _document_symbols(server: Server, snapshot: Snapshot, _: types.DocumentSymbo
     ]
 
 
-async def _workspace_symbols(server: Server, params: types.WorkspaceSymbolParams) -> list[Json]:
-    in_view = [analysis.model for analysis in server.analyses()]
-    others = models_in(server.connection.roots(), server.buffers.read)
-    found = await asyncio.to_thread(search, chain(in_view, others), params.query)
-    return [_information(server, symbol) for symbol in found]
+class _WorkspaceSymbols:
+    """A client asks again for each letter of a query, so one scan serves for a few seconds, or until an edit."""
+
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._scan: asyncio.Task[list[Symbol]] | None = None
+        self._versions: dict[Path, int] = {}
+        self._scanned = 0.0
+
+    async def answer(self, params: types.WorkspaceSymbolParams) -> list[Json]:
+        server = self._server
+        versions = {path: buffer.version for path, buffer in server.buffers.open.items()}
+        if self._scan is None or versions != self._versions or time.monotonic() - self._scanned > _SECONDS_PER_SCAN:
+            in_view = [analysis.model for analysis in server.analyses()]
+            models = chain(in_view, models_in(server.connection.roots(), server.buffers.read))
+            found = (symbol for model in models for symbol in symbols(model))
+            self._scan = asyncio.create_task(asyncio.to_thread(lambda: list(found)))
+            self._versions, self._scanned = versions, time.monotonic()
+        return [_information(server, symbol) for symbol in search(await asyncio.shield(self._scan), params.query)]
 
 
 def _information(server: Server, symbol: Symbol) -> Json:
