@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from psl_lsp.api.pipelines.definition import Pipeline as Pipeline
     from psl_lsp.api.pipelines.definition import PipelineOption as PipelineOption
     from psl_lsp.api.pipelines.definition import find_pipeline as find_pipeline
+    from psl_lsp.api.pipelines.phase_files import phase_config as phase_config
     from psl_lsp.api.pipelines.project import Outcome as Outcome
     from psl_lsp.api.pipelines.project import Project as Project
     from psl_lsp.api.pipelines.project_file import project_files as project_files
@@ -73,6 +74,7 @@ _HOMES = {
     "progress_bar": "cli.terminal",
     "show_diagnostics": "cli.terminal",
     "note_decisions": "cli.terminal",
+    "phase_config": "api.pipelines.phase_files",
 }
 __all__ = list(_HOMES)
 

@@ -74,7 +74,11 @@ class Context(Claim):
 
 
 class Law(Claim):
-    """`text` is like `p > h / # _`, and an example like `hallu ~ pal ‘tooth’`."""
+    """`text` is like `p > h / # _`, and an example like `hallu ~ pal ‘tooth’`.
+
+    Where several laws of a language apply, the one with the lowest `order` wins. `exceptions` are worded like examples,
+    and `counterexamples` are all their places. A model that does not look for any leaves both empty.
+    """
 
     language: str
     proto: str
@@ -82,7 +86,10 @@ class Law(Claim):
     left: str
     right: str
     text: str
+    order: int
     examples: list[str]
+    exceptions: list[str]
+    counterexamples: list[tuple[str, int]]
 
 
 class Report(TypedDict):

@@ -1,0 +1,102 @@
+"""The results of a run on the terminal."""
+
+import shlex
+import textwrap
+import unicodedata
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+import psl_lsp
+from psl_lsp import counted, printable
+
+if TYPE_CHECKING:
+    from soinen_model.soundlaws.evaluation import Scores
+    from soinen_model.soundlaws.report import Law, Report
+
+SHOWN_BELIEF = 0.25
+_EXAMPLES = 2
+_WIDTH = 100
+_SHARES = {
+    "precision": "Precision",
+    "weighted_precision": "Norm. precision",
+    "recall": "Recall",
+    "weighted_recall": "Norm. recall",
+    "weighted_f1": "Norm. F1",
+    "reachable_recall": "Recall*",
+    "weighted_reachable_recall": "Norm. recall*",
+}
+_BELIEFS = {
+    "gold_belief": "Found GS belief",
+    "other_belief": "Non-GS belief",
+    "top_other_belief": "Top n non-GS belief",
+    "rival_belief": "Alt. rec. belief",
+}
+
+
+def show_report(report: "Report") -> None:
+    sets = counted(len(report["alignments"]), "cognate set")
+    click.secho(f"Proto-inventory, from {sets} in {len(report['languages'])} languages", bold=True)
+    for kind in ("consonant", "vowel", "tone", "unknown"):
+        sounds = [one for one in report["inventory"] if one["kind"] == kind and one["sound"] in report["established"]]
+        line = "  ".join(f"*{printable(one['sound'])}\0{one['belief']:.2f}" for one in sounds)
+        for part in textwrap.wrap(line, _WIDTH, break_on_hyphens=False):
+            click.echo("  " + part.replace("\0", " "))
+    if not report["established"]:
+        click.echo("  No correspondence is frequent enough. More words, or fewer languages, would help.")
+    changes = _changes(report)
+    for language in report["languages"]:
+        click.secho(f"\n{printable(language['name'])}", bold=True)
+        rows = [
+            [law["text"], f"{law['belief']:.2f}", ", ".join(law["examples"][:_EXAMPLES])]
+            for law in changes
+            if law["language"] == language["id"]
+        ]
+        _show_table(rows or [["No changes found."]], "<><")
+
+
+def show_scores(scores: "Mapping[str, Scores]") -> None:
+    click.secho("\nAgainst the gold standard", bold=True)
+    rows = [["", *scores]]
+    for labels, style in ((_SHARES, ".2%"), (_BELIEFS, ".3f")):
+        for field, label in labels.items():
+            values = (getattr(column, field) for column in scores.values())
+            rows.append([label, *("" if value is None else format(value, style) for value in values)])
+    _show_table(rows, "<" + ">" * len(scores))
+
+
+def show_notes(outcome: "psl_lsp.Outcome[Report]", folder: Path | None) -> None:
+    """What goes to standard error. `folder` is where the run is kept."""
+    psl_lsp.show_diagnostics(outcome.warnings)
+    for phase, result in outcome.results.items():
+        psl_lsp.show_diagnostics(found for found in result.diagnostics if found.severity == "warning")
+        psl_lsp.note_decisions(result.run)
+        if result.status != "optimal":
+            click.secho(f"The phase `{phase}` stopped short of the optimum.", fg="yellow", err=True)
+    if folder is None:
+        click.echo("\nWith `--output DIR`, the tables are saved and each law can be explained.", err=True)
+    elif changes := _changes(outcome.report):
+        shown = folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
+        call = shlex.join(["soinen", "explain", str(shown), changes[0]["language"], changes[0]["text"]])
+        click.echo(f"\nTo see why a law is believed: {printable(call)}", err=True)
+
+
+def _changes(report: "Report") -> "list[Law]":
+    return [law for law in report["laws"] if law["proto"] != law["reflex"] and law["belief"] >= SHOWN_BELIEF]
+
+
+def _show_table(rows: Sequence[Sequence[str]], alignments: str) -> None:
+    cells = [list(map(printable, row)) for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        padded = (
+            format(cell, f"{side}{width + len(cell) - _width(cell)}")
+            for cell, side, width in zip(row, alignments, widths, strict=False)
+        )
+        click.echo(f"  {'  '.join(padded)}".rstrip())
+
+
+def _width(text: str) -> int:
+    return sum(not unicodedata.combining(character) for character in text)

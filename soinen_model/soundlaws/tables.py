@@ -1,0 +1,83 @@
+"""The results as tab-separated tables."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from psl_lsp import UsageError, read_source, replacing
+from soinen_model.lexicon.words import GAP
+from soinen_model.soundlaws.report import Report
+
+LAWS = "laws.tsv"
+_LAW_COLUMNS = (
+    *("language", "proto", "reflex", "left", "right", "belief"),
+    *("law", "order", "support", "examples", "exceptions", "name", "atom"),
+)
+# A weaker belief would be written as 0.
+_FAINT = 0.0005
+_FORMULA = re.compile(r"\s*[=+@]|\s*-(?![0-9]*$)|[\t\r]")
+
+_Rows = Iterator[Sequence[str]]
+
+
+def write_tables(report: Report, folder: Path) -> None:
+    """No file is replaced before all are written, and none that is not such a table."""
+    tables = {
+        folder / LAWS: list(_laws(report)),
+        folder / "inventory.tsv": list(_inventory(report)),
+        folder / "reconstructions.tsv": list(_reconstructions(report)),
+    }
+    for path, (header, *_) in tables.items():
+        if path.is_symlink() or (path.exists() and not path.read_bytes().startswith("\t".join(header[:2]).encode())):
+            raise UsageError(f"`{path}` is not from an earlier run, and would be replaced. Move it away.")
+    folder.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as drafts:
+        for path, rows in tables.items():
+            stream = drafts.enter_context(replacing(path))
+            csv.writer(stream, "excel-tab", lineterminator="\n").writerows(map(_as_text, rows))
+            stream.flush()
+
+
+def read_laws(folder: Path) -> list[dict[str, str]]:
+    """The rows of the table of laws, by their headings."""
+    rows = csv.DictReader(io.StringIO(read_source(folder / LAWS).text, newline=""), dialect="excel-tab", restval="")
+    if tuple(rows.fieldnames or ())[: len(_LAW_COLUMNS)] != _LAW_COLUMNS:
+        raise UsageError(f"`{folder / LAWS}` is not as `soinen laws` wrote it. Run that again.")
+    return list(rows)
+
+
+def _laws(report: Report) -> _Rows:
+    yield _LAW_COLUMNS
+    names = {language["id"]: language["name"] for language in report["languages"]}
+    for law in sorted(report["laws"], key=lambda law: (law["language"], law["proto"])):
+        if law["belief"] >= _FAINT:
+            change = law["language"], law["proto"], law["reflex"], law["left"], law["right"], f"{law['belief']:.3f}"
+            evidence = str(len(law["support"])), "; ".join(law["examples"]), "; ".join(law["exceptions"])
+            yield *change, law["text"], str(law["order"]), *evidence, names[law["language"]], law["atom"]
+
+
+def _inventory(report: Report) -> _Rows:
+    yield "sound", "belief"
+    yield from ((one["sound"], f"{one['belief']:.3f}") for one in report["inventory"] if one["belief"] >= _FAINT)
+
+
+def _reconstructions(report: Report) -> _Rows:
+    yield "cognate_set", "segments", "beliefs", "concepts"
+    names = {concept["id"]: concept["name"] for concept in report["concepts"]}
+    concepts = {form["id"]: names.get(form["concept"], form["concept"]) for form in report["forms"]}
+    for one in report["alignments"]:
+        kept = [place for place, sound in enumerate(one["proto"]) if sound != GAP]
+        yield (
+            one["id"],
+            " ".join(one["proto"][place] for place in kept),
+            " ".join(f"{one['beliefs'][place]:.2f}" for place in kept),
+            "; ".join(dict.fromkeys(concepts[row["form"]] for row in one["rows"])),
+        )
+
+
+def _as_text(cells: Iterable[str]) -> list[str]:
+    """A spreadsheet would run some cells as formulas. It leaves a lone `-` and negative numbers alone."""
+    return [f"'{cell}" if _FORMULA.match(cell) else cell for cell in cells]
