@@ -15,6 +15,7 @@ from psl_lsp.engine.solver.merging import merge_rows
 from psl_lsp.engine.solver.parts import part_of
 from psl_lsp.engine.solver.terms import Point
 from psl_lsp.engine.solver.watch import Watch
+from psl_lsp.progress import Progress, silent
 
 UNDECIDED_WIDTH = 0.01
 # How many terms of an approximate solution are solved again, exactly, to answer one question.
@@ -43,6 +44,7 @@ class Ranges:
         self._point = Point(solution.beliefs, merging.term_duals(solution.duals))
         self._is_exact = is_small(problem)
         self._polished: dict[int, tuple[Ints, Face]] = {}
+        self._undecided: Ints | None = None
 
     def of(self, atom: int) -> tuple[float, float]:
         """The least and the greatest value of an atom. Its belief lies between them."""
@@ -57,17 +59,22 @@ class Ranges:
         belief = float(self._point.beliefs[atom])
         return (belief, belief) if high - low < 1e-7 else (min(round(low, 9), belief), max(round(high, 9), belief))
 
-    def undecided(self) -> Ints:
+    def undecided(self, progress: Progress = silent) -> Ints:
         """The atoms whose range is wider than `UNDECIDED_WIDTH`, ascending. For a large problem some may be missing."""
-        wide = self._face.wider_than(UNDECIDED_WIDTH, EXACT_EFFORT if self._is_exact else ROUGH_EFFORT)
+        if self._undecided is None:
+            self._undecided = np.flatnonzero(self._wide(progress))
+        return self._undecided
+
+    def _wide(self, progress: Progress) -> Flags:
+        wide = self._face.wider_than(UNDECIDED_WIDTH, EXACT_EFFORT if self._is_exact else ROUGH_EFFORT, progress)
         if not self._is_exact:
             order = np.argsort(self._sizes, kind="stable")
             smallest = np.zeros(self._components.count, np.bool_)
             smallest[order] = (np.cumsum(self._sizes[order]) <= POLISHED_TERMS) & (self._sizes[order] > 0)
             if smallest.any():
-                atoms, face = self._polish(smallest)
-                wide[atoms] = face.wider_than(UNDECIDED_WIDTH, EXACT_EFFORT)
-        return np.flatnonzero(wide)
+                atoms, face = self._polish(smallest, progress)
+                wide[atoms] = face.wider_than(UNDECIDED_WIDTH, EXACT_EFFORT, progress)
+        return wide
 
     @cached_property
     def _components(self) -> Components:
@@ -81,6 +88,6 @@ class Ranges:
     def _face(self) -> Face:
         return Face(self._terms, self._point, ACCURACY if self._is_exact else ROUGH_NOISE)
 
-    def _polish(self, chosen: Flags) -> tuple[Ints, Face]:
+    def _polish(self, chosen: Flags, progress: Progress = silent) -> tuple[Ints, Face]:
         part = part_of(self._terms, self._components, chosen)
-        return part.atom_places, Face(part.terms, solve_exactly(part, Watch()), ACCURACY)
+        return part.atom_places, Face(part.terms, solve_exactly(part, Watch(progress=progress)), ACCURACY)

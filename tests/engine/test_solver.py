@@ -202,6 +202,20 @@ def test_progress_can_cancel(method, monkeypatch):
         solve(network(3000), progress=cancel)
 
 
+def test_a_cancellation_at_any_moment_of_a_small_solve_ends_it_quietly(monkeypatch, capfd):
+    monkeypatch.setattr("psl_lsp.engine.solver.watch.REPORT_SECONDS", 0)
+    for moment in range(6):
+        reports = iter(range(moment))
+
+        def cancel(_stage, _done, reports=reports):
+            if next(reports, None) is None:
+                raise KeyboardInterrupt
+
+        with pytest.raises(KeyboardInterrupt):
+            solve(network(20), progress=cancel)
+    assert capfd.readouterr().err == ""
+
+
 def test_numba_is_imported_only_to_fill_the_cache():
     solve(network(4000))
     script = (

@@ -11,6 +11,7 @@ from psl_lsp.engine.solver.matrix import maxima_by
 from psl_lsp.engine.solver.parts import group_components
 from psl_lsp.engine.solver.polytope import Polytope, narrow
 from psl_lsp.engine.solver.terms import Point, Terms
+from psl_lsp.progress import Progress, silent
 
 PROGRAM_ROWS = 500
 
@@ -32,7 +33,7 @@ class Face:
         least, most = _extremes_in(moves)(direction)
         return max(belief + float(least @ direction), 0.0), min(belief + float(most @ direction), 1.0)
 
-    def wider_than(self, width: float, effort: int) -> Flags:
+    def wider_than(self, width: float, effort: int, progress: Progress = silent) -> Flags:
         """The atoms that are shown to range over more than `width`. A probe takes an `effort` of one for each row."""
         moves, threshold = self._moves, width + self._noise
         wide = _widths_alone(moves) > threshold
@@ -43,7 +44,8 @@ class Face:
         for variables, rows in groups if probes else []:
             chosen = np.zeros(len(wide), np.bool_)
             chosen[variables] = True
-            wide[variables] |= _survey(self._section(chosen, rows), doubtful[variables], threshold, probes) > threshold
+            widths = _survey(self._section(chosen, rows), doubtful[variables], threshold, probes, progress)
+            wide[variables] |= widths > threshold
         atoms = np.zeros(len(self._beliefs), np.bool_)
         atoms[self._movable[wide]] = True
         return atoms
@@ -89,7 +91,7 @@ def _widths_alone(moves: Polytope) -> Floats:
     return ceilings - floors
 
 
-def _survey(moves: Polytope, doubtful: Flags, threshold: float, max_probes: int) -> Floats:
+def _survey(moves: Polytope, doubtful: Flags, threshold: float, max_probes: int, progress: Progress) -> Floats:
     """The widths seen while probing until each doubtful variable is settled.
 
     All are probed together, in random directions, while that settles several at a time. Then those that have not
@@ -98,6 +100,7 @@ def _survey(moves: Polytope, doubtful: Flags, threshold: float, max_probes: int)
     extremes, random = _extremes_in(moves), np.random.default_rng(0)
     lows, highs, together = np.zeros(len(doubtful)), np.zeros(len(doubtful)), True
     for probe in range(max_probes):
+        progress("Finding undecided atoms", probe / max_probes)
         unmoved = doubtful & (highs - lows < 1e-7)
         alone = not together and not unmoved.any()
         probed = doubtful if together else np.arange(len(doubtful)) == doubtful.argmax() if alone else unmoved

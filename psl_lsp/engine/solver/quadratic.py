@@ -53,8 +53,20 @@ def interior_point(program: Program, watch: Watch, tolerance: float = TOLERANCE)
     matrix = region.matrix.stacked_on(Matrix.identity(len(program.costs))).select(rows).scaled(signs)
     limits = np.where(signs > 0, upper[rows], -lower[rows])
     solver = _solver(program.curvatures, program.costs, matrix, limits, len(sides[0]), tolerance)
-    solver.set_termination_callback(lambda _state: watch.expired())
+    raised: list[BaseException] = []
+
+    def should_stop(_state: object) -> bool:
+        # Clarabel would print a cancellation and go on.
+        try:
+            return watch.expired()
+        except BaseException as error:
+            raised.append(error)
+            return True
+
+    solver.set_termination_callback(should_stop)
     result = solver.solve()
+    if raised:
+        raise raised[0]
     forces = sums_by(rows, signs * _finite(result.z), len(lower))
     return Answer(_finite(result.x), *np.split(forces, [region.matrix.height]))
 
