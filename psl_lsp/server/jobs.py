@@ -146,8 +146,9 @@ def review(number: int, progress: Progress) -> list[Diagnostic]:
 
     run = _run(number)
     progress("Reviewing", 0)
+    # This is the slow part, and asking here lets it give way. The explainer and the checks then find it done.
+    run.inference.ranges.undecided(progress)
     explainer_of(run).undecided_flags()
-    progress("Reviewing", 0.5)
     return check_result(run.inference)
 
 

@@ -25,6 +25,8 @@ SMALL_MODEL = 50_000
 
 _MODELS_KEPT = 3
 _PATIENCE = 1.0
+# Parts of a large review cannot give way, so it lets the panel's first requests pass.
+_LULL = 1.0
 
 
 @dataclass(eq=False)
@@ -136,15 +138,16 @@ class Runs:
         return summary
 
     async def _explain(self, history: History, attempt: Attempt, results: Results, explained: asyncio.Event) -> None:
-        """Fetches all that hovers may ask for. Reviewing a large model is slow, so its atoms come before and after."""
+        """Fetches all that hovers may ask for. Reviewing can be slow, so the atoms come before it and again after."""
         number = history.number
         try:
-            if history.size > SMALL_MODEL:
-                await self._fetch_atoms(number, results, explained)
-            found = await self.worker.call_in_spare_time(partial(jobs.review, number))
+            await self._fetch_atoms(number, results)
+            if is_large := history.size > SMALL_MODEL:
+                explained.set()
+            found = await self.worker.call_in_spare_time(partial(jobs.review, number), _LULL if is_large else 0)
             attempt.diagnostics = [*attempt.diagnostics, *found]
             self._on_change()
-            await self._fetch_atoms(number, results, explained)
+            await self._fetch_atoms(number, results)
             results.reviewed = True
         except (WorkerError, UsageError) as error:
             self._log(f"The result of `{history.path.name}` could not be explained. {error}")
@@ -152,12 +155,11 @@ class Runs:
             results.pending = False
             explained.set()
 
-    async def _fetch_atoms(self, number: int, results: Results, explained: asyncio.Event) -> None:
+    async def _fetch_atoms(self, number: int, results: Results) -> None:
         first: int | None = 0
         while first is not None:
             atoms, first = await self.worker.call_in_spare_time(partial(jobs.explain_rules, number, first))
             results.atoms.update(atoms)
-        explained.set()
 
     async def _forget_the_oldest(self) -> None:
         while len(self.histories) > _MODELS_KEPT:

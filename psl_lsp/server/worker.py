@@ -35,10 +35,15 @@ class Worker:
             spare.cancel()
         return await self._call(job, progress)
 
-    async def call_in_spare_time(self, job: Callable[[Progress], R]) -> R:
-        """Gives way to every other call, and then starts again."""
+    async def call_in_spare_time(self, job: Callable[[Progress], R], lull: float = 0) -> R:
+        """Starts when no other call has come for `lull` seconds. Gives way to each that does, and starts again."""
+
+        async def after_a_lull() -> R:
+            await asyncio.sleep(lull)
+            return await self._call(job, silent)
+
         while True:
-            attempt = asyncio.create_task(self._call(job, silent))
+            attempt = asyncio.create_task(after_a_lull())
             self._spare_time_calls.add(attempt)
             try:
                 await asyncio.wait([attempt])
