@@ -57,7 +57,13 @@ def absolute(path: Path) -> Path:
 
 def relative(path: Path, folder: Path) -> str:
     """How a file in `folder` names an absolute path, on any system. Only another drive has no relative name."""
-    return (Path(os.path.relpath(path, folder)) if path.drive == folder.drive else path).as_posix()
+    name = (Path(os.path.relpath(path, folder)) if path.drive == folder.drive else path).as_posix()
+    return os.fsencode(name).decode(errors="surrogateescape")
+
+
+def named_path(name: str, folder: Path) -> Path:
+    """The reverse of `relative`. A name in a UTF-8 file stands for those bytes, whatever the locale."""
+    return absolute(folder / os.fsdecode(name.encode(errors="surrogateescape")))
 
 
 @contextmanager

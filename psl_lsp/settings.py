@@ -1,6 +1,5 @@
 """Tool settings, from the nearest `psl-lsp.toml` or `[tool.psl-lsp]` in a `pyproject.toml`."""
 
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from psl_lsp.diagnostics import Diagnostic, ModelError, errors_in, listed
-from psl_lsp.files import Reader, absolute, read_source, replacing, stamp_of
+from psl_lsp.files import Reader, absolute, named_path, read_source, relative, replacing, stamp_of
 from psl_lsp.source import Location, Source, Span
 from psl_lsp.spelling import nearest
 
@@ -72,12 +71,12 @@ def save_choice(rule_file: Path, config: Path, root: Path) -> Path:
     folder = source.path.parent
     document: Any = tomlkit.parse(source.text)
     table = document["tool"]["psl-lsp"] if _is_pyproject(source.path) else document
-    key, value = (Path(os.path.relpath(absolute(path), folder)).as_posix() for path in (rule_file, config))
+    key, value = (relative(absolute(path), folder) for path in (rule_file, config))
     if "configs" not in table:
         # Under dotted keys or in an inline table, a table with a header of its own would end up elsewhere.
         has_header = table is document or "[tool.psl-lsp]" in source.text
         table["configs"] = tomlkit.table() if has_header else tomlkit.inline_table()
-    spelling = next((name for name in table["configs"] if absolute(folder / name) == rule_file), key)
+    spelling = next((name for name in table["configs"] if named_path(name, folder) == rule_file), key)
     table["configs"][spelling] = value
     try:
         with replacing(source.path) as stream:
@@ -137,7 +136,9 @@ def _parse(source: Source) -> Settings | None:
         ignore=tuple(valid.get("ignore", ())),
         exclude=tuple(valid.get("exclude", ())),
         max_groundings=int(valid.get("max-groundings", Settings.max_groundings)),
-        configs={absolute(folder / rules): absolute(folder / data) for rules, data in valid.get("configs", {}).items()},
+        configs={
+            named_path(rules, folder): named_path(data, folder) for rules, data in valid.get("configs", {}).items()
+        },
         diagnostics=tuple(_invalid(locate_setting(source, key), _fault(key)) for key in table if key not in valid),
     )
 

@@ -19,7 +19,7 @@ from psl_lsp.engine.grounding import GroundedRule, Grounding, ground, size_rules
 from psl_lsp.engine.inference import Inference
 from psl_lsp.engine.problem import Solution
 from psl_lsp.engine.reweighting import stretched
-from psl_lsp.files import absolute, relative
+from psl_lsp.files import named_path, relative
 from psl_lsp.model.config import Config, DataSource, Predicate
 from psl_lsp.model.decisions import Decision, checked_decision
 from psl_lsp.model.facts import Facts, Table
@@ -159,7 +159,7 @@ def _facts(description: _Json, arrays: _Arrays, folder: Path) -> tuple[Facts, In
 def _predicate(entry: _Json, folder: Path) -> Predicate:
     location = _location(entry["place"], folder)
     sources = (
-        DataSource("observations", "all", absolute(folder / source["file"]), location)
+        DataSource("observations", "all", named_path(source["file"], folder), location)
         if "file" in source
         else DataSource("observations", "all", (), _location(source["place"], folder))
         for source in entry["sources"]
@@ -168,13 +168,13 @@ def _predicate(entry: _Json, folder: Path) -> Predicate:
 
 
 def _location(entry: list[Any], folder: Path) -> Location:
-    return Location(absolute(folder / entry[0]), *entry[1:])
+    return Location(named_path(entry[0], folder), *entry[1:])
 
 
 def _model(description: _Json, facts: Facts, folder: Path) -> Model:
     documents = [_document(entry, folder) for entry in description["files"]]
     statements = _statements(description["statements"], documents)
-    path = absolute(folder / description["model"])
+    path = named_path(description["model"], folder)
     config = Config(Source(path, ""), {key: table.predicate for key, table in facts.tables.items()})
     relax = description["relax"]
     options = EngineOptions(True, relax["multiplier"], relax["squared"]) if relax else EngineOptions()
@@ -186,7 +186,7 @@ def _statements(entries: list[_Json], documents: list[Document]) -> list[Stateme
 
 
 def _document(entry: _Json, folder: Path) -> Document:
-    source = Source(absolute(folder / entry["path"]), entry["text"])
+    source = Source(named_path(entry["path"], folder), entry["text"])
     rules, comments = (
         [stretched(source, text, Span(start, end)) for text, start, end in entry[key]] for key in ("rules", "comments")
     )

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -79,3 +82,11 @@ def test_output_never_replaces_the_data(tmp_path):
 def test_a_wrong_call_exits_with_2(model, arguments, monkeypatch):
     monkeypatch.chdir(model.parent)
     assert infer(*arguments).exit_code == 2
+
+
+def test_file_names_do_not_depend_on_the_locale(tmp_path):
+    config = '{"rules": ["T(X) = 1 ."], "predicates": {"T/1": {"targets": ["städte.txt"]}}}'
+    model = write_files(tmp_path, f"//- model.json\n{config}\n//- städte.txt\nulm\n")
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    result = subprocess.run([sys.executable, "-m", "psl_lsp", "infer", model], env=ascii_only, capture_output=True)
+    assert result.stdout == b'T("ulm") = 1.0\n'

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from psl_lsp.diagnostics import Fix, listed
-from psl_lsp.files import absolute
+from psl_lsp.files import named_path
 from psl_lsp.model.markup.nodes import Items, Mapping, Node, Scalar, Tree, is_null, shortened
 from psl_lsp.source import Span
 from psl_lsp.spelling import nearest
@@ -87,7 +87,7 @@ def path_of(tree: Tree, node: Node) -> Path | None:
         return None
     if "\\" in node.text and os.sep != "\\":
         tree.differs(node, "LINQS finds a path with backslashes on Windows only. Write `/` between folders.")
-    return absolute(tree.source.path.parent / node.text.replace("\\", "/"))
+    return named_path(node.text.replace("\\", "/"), tree.source.path.parent)
 
 
 def word_span(scalar: Scalar) -> Span:
