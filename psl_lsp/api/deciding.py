@@ -6,34 +6,22 @@ from typing import NoReturn
 import numpy as np
 
 from psl_lsp.api.running import Run
-from psl_lsp.diagnostics import UsageError, counted
+from psl_lsp.diagnostics import UsageError
 from psl_lsp.engine.decided import Effect
 from psl_lsp.model.config import canonical
 from psl_lsp.model.decisions import Decision, History, Kind, Pattern
 from psl_lsp.model.facts import Facts
-from psl_lsp.model.lookup import find_table, parse_atom, unknown_constants
+from psl_lsp.model.lookup import find_table, parse_atom, require_arity, unknown_constants
 from psl_lsp.model.model import Model
-from psl_lsp.syntax.lexer import span_of, tokenize
-from psl_lsp.syntax.tree import Constant
 
 
 def parse_pattern(text: str, model: Model) -> Pattern:
-    """An atom in which `*` stands for any constant. A shell swallows quotes, so a bare word is a constant."""
-    stars = {span_of(token).start for token in tokenize(text) if token.type == "STAR"}
-    try:
-        atom = parse_atom("".join("X" if at in stars else character for at, character in enumerate(text)))
-    except UsageError:
-        raise UsageError(
-            f'`{text}` is no atom. Expected one like `Knows("ann", "bob")` or `Knows("ann", *)`.'
-        ) from None
-    arguments = [
-        None if argument.span.start in stars else argument.value if isinstance(argument, Constant) else argument.name
-        for argument in atom.arguments
-    ]
-    predicate = model.predicates.get(atom.key)
-    if predicate is None or predicate.arity != len(arguments):
-        return Pattern(atom.name, tuple(arguments))
-    typed = zip(arguments, predicate.types, strict=True)
+    """With its name and constants as the model spells them."""
+    pattern = parse_atom(text)
+    predicate = model.predicates.get(pattern.predicate.upper())
+    if predicate is None or predicate.arity != len(pattern.arguments):
+        return pattern
+    typed = zip(pattern.arguments, predicate.types, strict=True)
     return Pattern(predicate.name, tuple(given and (canonical(given, column) or given) for given, column in typed))
 
 
@@ -77,9 +65,7 @@ def refuse_idle(new: Iterable[Decision], history: History) -> None:
 def _refuse(decision: Decision, facts: Facts) -> NoReturn:
     kind, pattern, _ = decision
     predicate = find_table(facts, pattern.predicate).predicate
-    if predicate.arity != len(pattern.arguments):
-        wanted = counted(predicate.arity, "argument")
-        raise UsageError(f"`{predicate.name}` takes {wanted}, not {len(pattern.arguments)}.")
+    require_arity(predicate, pattern.arguments)
     given = [text for text in pattern.arguments if text is not None]
     is_listed = facts.find(predicate.key, given) is not None
     if kind == "add":

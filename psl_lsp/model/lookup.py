@@ -1,29 +1,25 @@
 """Finding the atom that a user names, as in `Knows("ann", "bob")`."""
 
+import re
 from collections.abc import Sequence
 
 from psl_lsp.diagnostics import UsageError, counted, listed
 from psl_lsp.model.config import Predicate
+from psl_lsp.model.decisions import Pattern
 from psl_lsp.model.facts import Facts, Table, atom_text
 from psl_lsp.spelling import nearest
-from psl_lsp.syntax.builder import build_rule
-from psl_lsp.syntax.lexer import tokenize
-from psl_lsp.syntax.mistakes import MistakeError
-from psl_lsp.syntax.tokens import quote
-from psl_lsp.syntax.tree import Atom, Constant
+from psl_lsp.syntax.tokens import NAME, quote, unquote
+
+_ARGUMENT = re.compile(r""" "(?:[^"\\]|\\.)*+" | '(?:[^'\\]|\\.)*+' | [^\s,()"'] (?:\s*+[^\s,()"])*+ """, re.VERBOSE)
+_ATOM = re.compile(rf"\s*({NAME})\s*\(((?:\s*(?:{_ARGUMENT.pattern})\s*(?:,|(?=\))))++)(?<!,)\)\s*", re.VERBOSE)
 
 
-def parse_atom(text: str) -> Atom:
-    """Raises `UsageError` unless the text is one atom."""
-    advice = f'`{text}` is no atom. Expected one like `Knows("ann", "bob")`.'
-    try:
-        roots = build_rule(tokens).roots if (tokens := tokenize(text)) else ()
-    except MistakeError as mistake:
-        raise UsageError(f"{advice} {mistake.message}") from None
-    match roots:
-        case [Atom() as atom] if not text.replace(text[slice(*atom.span)], "").strip():
-            return atom
-    raise UsageError(advice)
+def parse_atom(text: str) -> Pattern:
+    """A shell swallows quotes, so a bare argument is a constant, unless it is `*`. Raises `UsageError`."""
+    if not (match := _ATOM.fullmatch(text)):
+        raise UsageError(f'`{text}` is no atom. Expected one like `Knows("ann", "bob")`.')
+    written = _ARGUMENT.findall(match[2])
+    return Pattern(match[1], tuple(None if one == "*" else unquote(one) if one[0] in "'\"" else one for one in written))
 
 
 def find_table(facts: Facts, predicate: str) -> Table:
@@ -37,16 +33,23 @@ def find_table(facts: Facts, predicate: str) -> Table:
 
 
 def find_atom(facts: Facts, text: str) -> int:
-    """A shell swallows quotes, so a bare argument is read as a constant. Raises `UsageError` with the cause."""
+    """Raises `UsageError` with the cause."""
     atom = parse_atom(text)
-    predicate = find_table(facts, atom.name).predicate
-    arguments = [argument.value if isinstance(argument, Constant) else argument.name for argument in atom.arguments]
-    if len(arguments) != predicate.arity:
-        raise UsageError(f"`{predicate.name}` takes {counted(predicate.arity, 'argument')}, not {len(arguments)}.")
-    if (number := facts.find(atom.key, arguments)) is not None:
+    table = find_table(facts, atom.predicate)
+    predicate, arguments = table.predicate, [argument for argument in atom.arguments if argument is not None]
+    if not atom.is_atom:
+        raise UsageError(f"`{atom}` stands for many atoms. Name one by its constants.")
+    require_arity(predicate, arguments)
+    if (number := facts.find(predicate.key, arguments)) is not None:
         return number
     message = f"`{atom_text(predicate.name, arguments)}` is neither an observation nor a target."
-    raise UsageError(message + unknown_constants(facts, predicate, arguments))
+    closed = f" `{predicate.name}` is closed, so it counts as 0." * (not table.is_open)
+    raise UsageError(message + (unknown_constants(facts, predicate, arguments) or closed))
+
+
+def require_arity(predicate: Predicate, arguments: Sequence[str | None]) -> None:
+    if len(arguments) != predicate.arity:
+        raise UsageError(f"`{predicate.name}` takes {counted(predicate.arity, 'argument')}, not {len(arguments)}.")
 
 
 def unknown_constants(facts: Facts, predicate: Predicate, arguments: Sequence[str | None]) -> str:

@@ -60,6 +60,11 @@ def test_relaxed_constraints_weigh_a_hundred_times_the_top_weight(tmp_path):
     ("atom", "cause"),
     [
         ("Likes(", "is no atom"),
+        ("Likes()", "is no atom"),
+        ("Likes(Mole,)", "is no atom"),
+        ("Likes('Mole' 'Emma')", "is no atom"),
+        ("Likes(Mole, *)", "many atoms"),
+        ("Genre(Emma, Mole)", "is closed, so it counts as 0"),
         ("!Likes('Mole', 'Emma')", "is no atom"),
         ("Like('Mole', 'Emma')", "Did you mean `Likes`"),
         ("Likes('Mole')", "takes 2 arguments"),
@@ -101,3 +106,10 @@ def test_generated_models_reach_their_optima(tmp_path):
     subprocess.run([sys.executable, SHARED / "tools/make_models.py", tmp_path], check=True)
     for name, optimum in GENERATED_OPTIMA.items():
         assert_optimal(psl_lsp.infer(tmp_path / name / "config.json"), optimum)
+
+
+@pytest.mark.parametrize("constant", ["Moby-Dick", "New York", "ʃa", "O'Hara", "-1.5", "#1", "a//b"])
+def test_a_shell_may_have_swallowed_the_quotes(tmp_path, constant):
+    model = write_model(tmp_path, "T(X, Y) = 0.25 .", targets={"T/2": ""})
+    model.with_name("T_targets.txt").write_text(f"{constant}\t*\n", encoding="utf-8")
+    assert psl_lsp.infer(model).value(f" t( {constant} , '*' )") == pytest.approx(0.25)
