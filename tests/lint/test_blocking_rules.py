@@ -300,3 +300,13 @@ def test_findings_follow_a_change_of_the_config():
     check(rules, {"O/1": "b"}, {"S/2": "a b"}, only="open-predicate-in-filter")
     marked = rules + "                    ^^^^ open-predicate-in-filter\n"
     check(marked, {}, {"O/1": "b", "S/2": "a b"}, only="open-predicate-in-filter")
+
+
+def test_a_negated_atom_is_not_offered_as_its_own_binder():
+    check(
+        """
+        1: Rain(D) -> Wet(D)
+        1: !Rain(D) -> Wet(D)
+                 ^ unbound-variable: Add one like `ExistsRain(D)`.
+        """
+    )

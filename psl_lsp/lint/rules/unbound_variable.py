@@ -138,13 +138,14 @@ def _reason(atoms: list[Atom], rule: Rule, text: str) -> str:
 
 
 def _binders(unbound: _Unbound, model: Model, text: str) -> list[str]:
-    """The atoms with which other rules bind the same argument."""
+    """The atoms with which other rules bind the same argument. One that is negated here would cancel itself."""
     name = unbound.variable.name
+    own = {atom.key for atom in unbound.atoms}
     found = (
         f"{binder.name}({', '.join(written(atom.arguments[position], text) for position in binder.positions)})"
         for atom in unbound.atoms
         for binder in _binders_of(model).get((atom.key, len(atom.arguments)), ())
-        if any(_names(atom)[position] == name for position in binder.positions)
+        if binder.name.upper() not in own and any(_names(atom)[position] == name for position in binder.positions)
     )
     return list(dict.fromkeys(found))[:_SUGGESTED]
 
