@@ -209,3 +209,12 @@ def test_scaled_guard():
         """,
         fixed="1: S(X, Y) + (X != Y) <= 0.5\n",
     )
+
+
+def test_a_constraint_on_observations_alone_is_a_hint():
+    [found] = check(
+        "A(X) <= 1 - B(X) .\n^^^^^^^^^^^^^^^^ rule-without-target: only tests",
+        {"A/1": "a 0", "B/1": "a"},
+        only="rule-without-target",
+    )
+    assert found.severity == "hint"
