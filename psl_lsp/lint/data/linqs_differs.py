@@ -1,6 +1,28 @@
-"""Rules that LINQS grounds in another way on this data.
+"""LINQS grounds a rule in another way on this data.
 
-The page is with the check on the rules alone.
+## Why it matters
+The two engines would solve different problems. The message names a grounding that shows it. LINQS:
+
+- also counts the unlisted atoms of a closed predicate in `|Y|`, which makes a mean too small;
+- discards a weighted grounding that has one target with both signs, as when an atom meets a mean that includes it;
+- drops an inequality whose sum has one atom, such as `2 T(X, +Y) <= 1`, as if the coefficient were 1.
+
+Without data, the first two are reported where the rule alone makes them likely.
+
+## Example
+```psl
+1.0: Rating(+Reader, Book) / |Reader| = Good(Book)
+```
+```data
+observed Rating/2: ann emma 0.8; bob ivanhoe 0.4
+target Good/1: emma; ivanhoe
+```
+
+## Use instead
+A filter keeps LINQS to the listed atoms. In both engines it also leaves out those that are listed with 0.
+```psl
+1.0: Rating(+Reader, Book) / |Reader| = Good(Book) {Reader: Rating(Reader, Book)}
+```
 """
 
 from collections.abc import Iterator
@@ -22,7 +44,7 @@ from psl_lsp.model.forms import Term
 from psl_lsp.syntax.coefficients import fixed_value
 from psl_lsp.syntax.tree import Cardinality, SummationVariable
 
-CHECK = Check("linqs-differs", "warning", None)
+CHECK = Check("linqs-differs", "warning", __doc__)
 
 # How many summands of LINQS are put through a rule's filters.
 _MAX_FILTERED = 4 * BATCH_SIZE

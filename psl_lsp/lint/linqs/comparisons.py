@@ -64,7 +64,8 @@ def type_clashes(rule: Rule, text: str, model: Model) -> Iterator[Finding]:
 def _number_and_text(rule: Rule, comparison: Comparison, guard: Guard | None, text: str) -> Iterator[Finding]:
     """The database compares them as numbers, but LINQS then compares them again. Two forms survive that."""
     ordered = comparison.operator == "%" and isinstance(comparison.left, Variable)
-    if isinstance(rule, LogicalRule) and guard and guard.wanted and (comparison.operator == "!=" or ordered):
+    passes_the_database = guard and guard.wanted and (comparison.operator == "!=" or ordered)
+    if passes_the_database and isinstance(rule, LogicalRule):
         return
     rewrites = list(_substitution(rule, guard, text)) if guard else []
     if isinstance(rule, LogicalRule) and guard and comparison.operator == "==" and not guard.wanted:
@@ -73,10 +74,8 @@ def _number_and_text(rule: Rule, comparison: Comparison, guard: Guard | None, te
         replacement = f"{'!' * negated}({unequal})"
         literal = _literal_around(comparison, rule)
         rewrites.append(Rewrite(f"Write `{replacement}`", ((literal, replacement),), safe=True))
-    message = (
-        f"LINQS compares a number with a text in {shown(comparison, text)}, and never finds them equal or in order. "
-        "Here both are numbers."
-    )
+    outcome = "crashes" if passes_the_database else "never finds them equal or in order"
+    message = f"LINQS compares a number with a text in {shown(comparison, text)}, and {outcome}. Here both are numbers."
     yield Finding(comparison.span, message, tuple(rewrites))
 
 

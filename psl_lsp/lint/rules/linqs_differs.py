@@ -8,11 +8,10 @@ In rules, LINQS:
 
 - lets a coefficient swallow the `+` and `-` around it, and a divisor the factors after it;
 - lets a weighted rule without an exponent run on into the constraint on the next line;
-- drops an inequality on one atom, such as `2 T(X) <= 1` or a sum with one summand, as if the coefficient were 1;
-- discards a weighted grounding that pushes one target both up and down, as when an atom meets a mean that includes it;
-- counts the unlisted atoms of a closed predicate in `|Y|`;
+- drops an inequality on one atom, such as `2 T(X) <= 1`, as if the coefficient were 1;
 - splits a rule at a `|` in a filter, and keeps only the last of several filters on one variable;
-- never finds an integer id equal to a constant, compares nothing but ids, and joins no columns of different types;
+- never finds an integer id equal to a constant, and crashes on `!=` or `%` between the two in an arithmetic rule;
+- compares nothing but ids, and joins no columns of different types;
 - crashes on variables named like SQL keywords, on a literal twice in a row, on an arithmetic rule that has one atom
   several times and no other, on an apostrophe in a compared constant, and on a divisor of 0.0001 or less;
 - misreads a backslash before `n`, `r` or `t` in a constant, and numbers that do not fit into 32 bits;
