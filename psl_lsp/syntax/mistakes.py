@@ -12,7 +12,7 @@ from psl_lsp.syntax.lexer import span_of
 # What people type for an operator, from other languages or by pasting from a paper.
 _OPERATORS = {
     **dict.fromkeys(["=>", "→", "⇒", "⟹"], "->"),
-    **dict.fromkeys(["←", "⇐"], "<-"),
+    **dict.fromkeys(["←", "⇐", ":-"], "<-"),
     **dict.fromkeys(["=<", "≤"], "<="),
     **dict.fromkeys(["<>", "≠"], "!="),
     **dict.fromkeys(["∧", "AND"], "&"),
@@ -47,6 +47,8 @@ def unexpected(tokens: Sequence[Token], index: int, accepted: Collection[str]) -
         return mistake
     if found == "=" and "COMPARATOR" in accepted and _is_term(tokens[index + 1 : index + 3]):
         return MistakeError(span_of(tokens[index]), "Expected `==` to compare two terms.")
+    if found == "==" and "RELATION" in accepted:
+        return MistakeError(span_of(tokens[index]), "Expected `=` between two sums. `==` compares two terms.", "=")
     if previous and (mistake := _after(previous, found, accepted)):
         return mistake
     if found is None:
@@ -67,6 +69,8 @@ def _foreign(token: Token) -> MistakeError | None:
             return MistakeError(span, f"Expected `{number}`, which is how PSL writes this number.", number)
         case "BAD_NAME", _:
             return MistakeError(span, f"Expected a name of ASCII letters, digits and `_`, but found `{_short(token)}`.")
+        case "BAD_OPERATOR", "<->" | "<=>" | "↔" | "⇔":
+            return MistakeError(span, f"Expected `->`. PSL has no `{token}`: write a rule for each direction.")
         case "BAD_OPERATOR", _:
             return MistakeError(span, f"Expected `@Min` or `@Max`. PSL has no function `{_short(token)}`.")
         case "STRAY", '"' | "'":
