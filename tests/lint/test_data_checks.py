@@ -287,3 +287,10 @@ def random_data(rng):
         if name not in "OF":
             targets[f"{name}/{arity}"] = ";".join(unknown)
     return observed, targets
+
+
+@pytest.mark.parametrize("spelling", ["Zoé", "zoe\u0301", "zoé,", "'zoé'"])
+def test_a_missing_target_names_its_lookalike(spelling):
+    rule = "1: O(X) -> T(X)\n           ^^^^ missing-target: is listed, but letter case and every character count"
+    [found] = check(rule, {"O/1": "ann; zoé"}, {"T/1": f"ann; {spelling}"}, only="missing-target")
+    assert (found.related[-1].location.path.name, found.related[-1].location.line) == ("T_targets.txt", 1)

@@ -32,13 +32,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from psl_lsp.diagnostics import Diagnostic, Fix, Related, counted
 from psl_lsp.engine.grounding import GroundedRule
 from psl_lsp.engine.grounding.bindings import Bindings
 from psl_lsp.lint.check import Check
 from psl_lsp.lint.data_stage import Grounded
 from psl_lsp.lint.evidence.columns import disjoint_slots, likely_spelling, strangers
-from psl_lsp.lint.evidence.wording import binding_at, constant_text, examples, written
+from psl_lsp.lint.evidence.lookalikes import lookalike
+from psl_lsp.lint.evidence.wording import binding_at, constant_text, examples, listed_at, written
 from psl_lsp.model.config import Config, DataSource, Predicate, Split, canonical
 from psl_lsp.model.data.appending import append_rows
 from psl_lsp.syntax.tokens import quote
@@ -94,6 +97,12 @@ def _report(need: _Need, predicate: Predicate, source: DataSource | None, additi
     advice = f"{suspicion} If not, add" if suspicion else "Add"
     origin = Related(source.location, "The targets are given here.") if source else None
     related = [origin or Related(predicate.location, f"`{predicate.name}` is declared here.")]
+    facts = bindings.catalog.facts
+    if (
+        twin := lookalike(facts, predicate, next(_rows(atom, bindings.take(np.arange(1)), predicate)))
+    ) is not None and not suspicion:
+        advice = f"`{facts.text_of(twin)}` is listed, but letter case and every character count. Correct one, or add"
+        related.append(listed_at(facts, twin))
     location = rule.statement.excerpt.locate(atom.span)
     return CHECK.at(location, f"{problem} {advice} {pronoun} to {place}.", related, [*corrections, *additions])
 
@@ -133,19 +142,18 @@ def _additions(config: Config, predicate: Predicate, source: DataSource, needs: 
     """One fix serves all rules, so that an atom that several of them need is added once."""
     if sum(need.bindings.size for need in needs) > _MAX_ADDED_ROWS:
         return
-    rows = sorted({row for need in needs for row in _rows(need, predicate)})
+    rows = sorted({row for need in needs for row in _rows(need.atom, need.bindings, predicate)})
     if edit := append_rows(config, predicate, source, rows):
         title = f"Add {counted(len(rows), 'target')} of `{predicate.name}` to `{edit.location.path.name}`"
         yield Fix(title, (edit,), safe=False)
 
 
-def _rows(need: _Need, predicate: Predicate) -> Iterator[tuple[str, ...]]:
-    bindings = need.bindings
+def _rows(atom: Atom, bindings: Bindings, predicate: Predicate) -> Iterator[tuple[str, ...]]:
     constants = bindings.catalog.facts.constants
     columns = [
         [canonical(argument.value, column) or argument.value] * bindings.size
         if isinstance(argument, Constant)
         else [constants[code] for code in bindings.codes(argument.name).tolist()]
-        for argument, column in zip(need.atom.arguments, predicate.types, strict=True)
+        for argument, column in zip(atom.arguments, predicate.types, strict=True)
     ]
     return zip(*columns, strict=True)
