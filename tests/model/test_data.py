@@ -105,6 +105,8 @@ def test_constants_keep_their_text(tmp_path, arity, text, expected):
         (2, "a\nc\td\ne\tf\n", 1, "found 1"),
         (2, "a\tb\t1\nc\td\t1.5\n", 2, "from 0 to 1, but this one is 1.5"),
         (2, "a\tb\tNaN\nc\td\t1\n", 1, "`NaN` is not a number"),
+        (2, "0\t1\t2\nc\td\t1\n", 1, "If this row is a header"),
+        (2, "0,a,b,0.5\n", 1, "Split at its commas, it would have 4."),
         (2, "a\tb\thigh\nc\td\t1\n", 1, "If this row is a header"),
         (2, "a\tb\tinvalid\nc\td\t1\n", 1, "is not a number"),
         (2, "a,b,1\nc,d,0,5\ne,f,1\n", 2, "found 4"),
@@ -227,3 +229,10 @@ def test_random_files_agree_with_a_plain_reading(tmp_path, monkeypatch, seed):
     assert (list(atoms(facts).items()), findings(facts)) == (sorted(expected.items()), [])
     for row in expected:
         assert tuple(lines[facts.location_of(facts.find("a", row)).line].split("\t")[:-1]) == row
+
+
+@pytest.mark.parametrize("constant", ["\ufeffbo", "bo\xa0", "b\u200bo"])
+def test_an_invisible_character_is_pointed_out(tmp_path, constant):
+    [found] = load(tmp_path, observations=f"ann\tbo\n{constant}\tcy\n").diagnostics
+    assert (found.code, found.severity, found.location.line) == ("bad-data-row", "warning", 1)
+    assert "invisible" in found.message

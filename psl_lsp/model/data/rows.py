@@ -92,9 +92,9 @@ class RowReader:
             values = np.fromiter(map(number_in, column.texts), np.float64)[column.codes]
             self._note_decimal_comma(column, values, places)
         bad = np.flatnonzero(~((values >= 0) & (values <= 1)))
-        may_be_header = len(self._places) == 1 and column.cell(0).isalpha() and len(column.cell(0)) > len("NaN")
-        advice = {0: " If this row is a header, delete it."} if may_be_header else {}
-        self.reject(bad, places, lambda row: self._bad_value(column.cell(row), values[row]) + advice.get(row, ""))
+        only_the_first = len(self._places) == 1 and bad.tolist() == [0] and len(values) > 1
+        advice = " If this row is a header, delete it." * only_the_first
+        self.reject(bad, places, lambda row: self._bad_value(column.cell(row), values[row]) + advice)
         values[bad] = np.nan
         return values
 

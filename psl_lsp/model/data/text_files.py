@@ -31,6 +31,7 @@ _FILLED_LINE = re.compile(r"(?m)^[\x00-\t\x0b- ]*+[^\n]+(?:\n[\x00-\t\x0b- ]*+(?
 _SLIPS = [
     (re.compile(r"\t\t"), "This row has an empty argument."),
     (re.compile(r"\t | \t"), "The constant `{}` includes the spaces beside the tab."),
+    (re.compile("[\ufeff\u200b]|\t\xa0|\xa0\t"), "The constant `{}` includes an invisible character."),
 ]
 _LAST_COLUMN_SLIPS = [
     (
@@ -178,6 +179,8 @@ def _misfit(line: str, layout: Layout, predicate: Predicate) -> str:
         return f"{message} The columns of this file are separated by {SEPARATORS[layout.dialect.separator]}."
     if found < layout.width and (separator := other_separator(line, predicate.arity)):
         return f"{message} Columns are separated by tabs, and this row has {separator}."
+    if found == 1 and (separator := next((mark for mark in ",;" if mark in line), None)):
+        return f"{message} Split at its {SEPARATORS[separator]}, it would have {line.count(separator) + 1}."
     if "\t\t" in line:
         return f"{message} Two tabs in a row make an empty column."
     if line.startswith(("#", "//")):
