@@ -77,10 +77,13 @@ def _print_beliefs(run: "Run") -> None:
 
 
 def _verdict(run: "Run") -> str:
+    from psl_lsp.engine.solver.certificate import MAX_VIOLATION
+
     summary, solution = run.summary, run.inference.solution
+    missed = f", but a constraint is missed by {solution.max_violation:.3g}" * (solution.max_violation > MAX_VIOLATION)
     status = click.style(summary["status"], fg="green" if summary["status"] == "optimal" else "yellow", bold=True)
     return (
-        f"{status}: objective {solution.objective:.7g}, and none below {solution.lower_bound:.7g} is possible "
+        f"{status}: objective {solution.objective:.7g}, and none below {solution.lower_bound:.7g} is possible{missed} "
         f"({counted(summary['targets'], 'target')}, {counted(summary['ground_rules'], 'ground rule')}, "
         f"{summary['seconds']:.2f} s)"
     )

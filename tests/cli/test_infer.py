@@ -90,3 +90,10 @@ def test_file_names_do_not_depend_on_the_locale(tmp_path):
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     result = subprocess.run([sys.executable, "-m", "psl_lsp", "infer", model], env=ascii_only, capture_output=True)
     assert result.stdout == b'T("ulm") = 1.0\n'
+
+
+def test_a_stopped_run_says_that_its_beliefs_break_a_constraint(tmp_path):
+    model = write_model(tmp_path, "T(+X) = 1 .\n1: !T(X) ^2", targets={"T/1": "a; b"})
+    result = infer(model, "--time-limit", 0)
+    assert result.exit_code == 1
+    assert "but a constraint is missed by" in result.stderr
