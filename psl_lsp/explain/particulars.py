@@ -109,7 +109,7 @@ class Wording:
 
     def _no_grounds(self) -> Text:
         is_prior = len(self.case.parts) == 1 and self.case.rule.weight is not None
-        return text("By default, " * is_prior)
+        return text("Without other evidence, " * is_prior)
 
     def _shared_total(self, other_count: int) -> Text:
         """For a sum whose atoms all count alike."""
@@ -126,7 +126,9 @@ class Wording:
         source = text(", from " if is_all else ", led by ", names) if named else ""
         if is_all and len(named) == 1:
             source = text(", all of it from ", self.vocabulary.noun(named[0]))
-        return text(f"The other {other_count:,} values come to {rest}", source, f". Since all {demand}, ")
+        return text(
+            f"The other {other_count:,} values come to {rest}", source, f". Since all {other_count + 1:,} {demand}, "
+        )
 
     def _clauses(self, parts: list[Part]) -> Text:
         named = parts if len(parts) <= _NAMED_TERMS + 1 else parts[:_NAMED_TERMS]

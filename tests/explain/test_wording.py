@@ -46,7 +46,7 @@ def pinned(folder, rule, observed, **values):
             "down",
             'Since Cloud("mo") is absent from the data (0), this premise should be 0',
         ),
-        ("1: !Wet(D)", 0.5, "down", "By default, this value should be 0, but it is 0.5."),
+        ("1: !Wet(D)", 0.5, "down", "Without other evidence, this value should be 0, but it is 0.5."),
         ("0: !Wet(D)", 0.5, "down", "but it is 0.5. With a weight of 0, the rule has no effect."),
         ("1: Wet(D) = Rain(D)", 0.5, "up", "this value should be 0.8, but it is only 0.5."),
         ("1: Wet(D) = Rain(D)", 0.5, "down", "should be 0.8. At 0.5 it is too low, so for now the pressure is upward."),
@@ -76,7 +76,7 @@ def test_a_sum_names_the_greatest_rivals(tmp_path):
     rules = "Is(+K) = 1 .\n1: Is(K) = Hint(K) ^2"
     result = solved(tmp_path, rules, {"Hint/1": "a 0.1; b 0.6; c 0.3; d 0"}, {"Is/1": "a; b; c; d"})
     assert said(result, "Is(a)", "down").startswith(
-        'The other 3 values come to 0.9, from Is("b") (0.6) and Is("c") (0.3). Since all must add up to 1, this value'
+        'The other 3 values come to 0.9, from Is("b") (0.6) and Is("c") (0.3). Since all 4 must add up to 1, this value'
     )
 
 
