@@ -1,27 +1,26 @@
-"""`soinen estimate`"""
+"""`soinen estimate`."""
 
 from pathlib import Path
 
 import click
 
-_FILE = click.Path(exists=True, path_type=Path)
+import psl_lsp
+from soinen_model.cli import options
 
 
 @click.command("estimate")
-@click.argument("word_list", metavar="WORDLIST", type=_FILE)
-@click.option("--tree", type=_FILE, required=True, help="The family tree, in the Newick format.")
-@click.option(
-    "--output", type=click.Path(file_okay=False, path_type=Path), required=True, help="The folder to write to."
-)
-@click.option("--languages", default="", metavar="A,B", help="Use only these languages.")
-@click.option("--segments", metavar="COLUMN", help="The column with the transcription.")
-@click.option("--profile", type=_FILE, help="An orthography profile, or a folder of them.")
-@click.option("--credit", multiple=True, help="A line on the source and its licence, for the top of both files.")
+@options.word_list_argument
+@click.option("--tree", type=options.EXISTING, required=True, help="The family tree, in the Newick format.")
+@click.option("--output", "-o", type=options.FOLDER, required=True, help="Write the two tables to this folder.")
+@options.languages_option
+@options.segments_option
+@options.profile_option
+@click.option("--credit", multiple=True, help="A line on the source and its licence, for the top of both tables.")
 def command(
-    word_list: Path,
+    wordlist: Path,
     tree: Path,
     output: Path,
-    languages: str,
+    languages: list[str],
     segments: str | None,
     profile: Path | None,
     credit: tuple[str, ...],
@@ -34,14 +33,15 @@ def command(
     from soinen_model.lexicon.trees import read_tree
 
     family = read_tree(tree)
-    chosen = [name for name in languages.split(",") if name.strip()]
-    words = read_word_list(word_list, languages=chosen, segments=segments, profile=profile)
+    words = read_word_list(wordlist, languages=languages, segments=segments, profile=profile)
+    psl_lsp.show_diagnostics(words.warnings)
     output.mkdir(parents=True, exist_ok=True)
-    scores, transitions = estimate(words, family)
-    origin = [
-        f"Written by `soinen estimate` from {len(words.forms):,} words of {len(words.languages)} languages.",
-        *credit,
-    ]
-    scores.write(output / SCORES_FILE, ["Alignment scores, as natural logarithms of odds.", *origin])
-    transitions.write(output / TRANSITIONS_FILE, ["Belief that the row's sound can change into the column's.", *origin])
-    click.echo(f"Wrote {SCORES_FILE} and {TRANSITIONS_FILE} for {len(scores.sounds) - 1} sounds.")
+    with psl_lsp.progress_bar() as progress:
+        scores, transitions = estimate(words, family, progress)
+    origin = f"Written by `soinen estimate` from {len(words.forms):,} words of {len(words.languages)} languages."
+    for table, name, content in (
+        (scores, SCORES_FILE, "Alignment scores, as natural logarithms of odds."),
+        (transitions, TRANSITIONS_FILE, "Belief that the row's sound can change into the column's."),
+    ):
+        table.write(output / name, [content, origin, *credit])
+    click.echo(f"Wrote {SCORES_FILE} and {TRANSITIONS_FILE} for {psl_lsp.counted(len(scores.sounds) - 1, 'sound')}.")

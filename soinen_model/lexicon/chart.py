@@ -61,7 +61,7 @@ VOWELS = {
     if letter
 }
 LATERALS = frozenset({"t͡ɬ", "d͡ɮ", "l̪", *"ɬɮꞎɺlɭȴʎʟ"})
-RHOTICS = frozenset({"r̪", *"rʀɾɽɺɹɻ"})
+RHOTICS = frozenset({"r̪", *"rʀɾɽɹɻ"})
 SIBILANTS = frozenset(letter for letter in CONSONANTS if set(letter) & set("szʃʒʂʐɕʑ"))
 
 # Letters that stand for a letter of the chart with one more feature.
@@ -84,7 +84,7 @@ RESPELLINGS = str.maketrans(
 TIE = "\u0361"
 TONE_LETTERS = "⁰¹²³⁴⁵⁶⁷⁸⁹0123456789˥˦˧˨˩"
 # Some transcriptions write these as sounds of their own. Each then counts as the consonant that it resembles.
-SECONDARY = {"ʲ": "j", "ʷ": "w", "ʰ": "h", "ʱ": "ɦ", "ˠ": "ɰ", "ˤ": "ʕ", "ˀ": "ʔ", "ʼ": "ʔ", "ⁿ": "n"}
+SECONDARY = {"ʲ": "j", "ʷ": "w", "ʰ": "h", "ʱ": "ɦ", "ˠ": "ɰ", "ˤ": "ʕ", "ˀ": "ʔ", "ʼ": "ʔ", "ⁿ": "n", "∼": "ŋ"}
 MARKS = {
     mark: name
     for name, marks in {

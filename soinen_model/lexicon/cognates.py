@@ -23,12 +23,14 @@ _DOUBT = 0.1
 _STAGE = "Finding cognates"
 
 
-def cognate_sets(words: WordList, progress: Progress = silent) -> tuple[CognateSet, ...]:
+def cognate_sets(
+    words: WordList, progress: Progress = silent, *, scorer: Scorer | None = None
+) -> tuple[CognateSet, ...]:
     """The sets that the list gives, and detected ones for the concepts of which it judges no word."""
     judged = {member.form.concept for given in words.cognate_sets for member in given.members}
     if judged.issuperset(words.concepts):
         return words.cognate_sets
-    detected = detect_cognates(words, progress=progress)
+    detected = detect_cognates(words, scorer, progress)
     return (*words.cognate_sets, *(one for one in detected if one.members[0].form.concept not in judged))
 
 
@@ -67,7 +69,8 @@ def concept_groups(words: WordList) -> list[list[Member]]:
 
 def cognacy(distances: Floats) -> Floats:
     """How far pairs of words count as cognates when scores are learned from them."""
-    return (1 + np.tanh((_LIKELY - distances) / (2 * _DOUBT))) / 2
+    shares: Floats = (1 + np.tanh((_LIKELY - distances) / (2 * _DOUBT))) / 2
+    return shares
 
 
 @dataclass(frozen=True)

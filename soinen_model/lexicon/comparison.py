@@ -15,6 +15,7 @@ from soinen_model.lexicon.layout import Floats, Indices, Pairs, Words
 from soinen_model.lexicon.scores import Inventory, Scorer
 from soinen_model.lexicon.words import GAP, MAX_SOUNDS_IN_WORD, Form, Member, WordList
 
+MAX_LANGUAGES = 300
 MAX_GROUP = 500
 MAX_PAIRS = 20_000_000
 MAX_INVENTORY = 500
@@ -34,7 +35,7 @@ class Comparison:
 
     def __init__(self, words: WordList, groups: Sequence[Sequence[Member]], progress: Progress = silent) -> None:
         members = [member for group in groups for member in group]
-        _check_size(groups)
+        _check_size(words, groups)
         self.library = _library(progress)
         self.inventories: dict[str, Inventory] = {}
         self.frequencies: dict[str, Floats] = {}
@@ -128,7 +129,9 @@ class Comparison:
             yield LanguagePair(inventories[first], inventories[second], order[start:end])
 
 
-def _check_size(groups: Sequence[Sequence[Member]]) -> None:
+def _check_size(words: WordList, groups: Sequence[Sequence[Member]]) -> None:
+    if len(words.languages) > MAX_LANGUAGES:
+        raise UsageError(f"The list has more languages than the limit of {MAX_LANGUAGES}. Select some of them.")
     largest = max(groups, key=len, default=())
     if len(largest) > MAX_GROUP:
         count, concept = len(largest), largest[0].form.concept

@@ -65,7 +65,7 @@ def feature_score(first: str, second: str) -> float:
 
 def chance_counts(counts: Floats, first: Floats, second: Floats) -> Floats:
     """What the counts of aligned sounds would be at a score of 0, given the frequencies of the two inventories."""
-    expected = np.outer(first / first.sum(), second / second.sum()) * counts[1:, 1:].sum()
+    expected: Floats = np.outer(first / first.sum(), second / second.sum()) * counts[1:, 1:].sum()
     expected[:, 0], expected[0] = counts.sum(axis=1), counts.sum(axis=0)
     return expected
 
@@ -74,7 +74,8 @@ def revised(prior: Floats, counts: Floats, expected: Floats, caution: float) -> 
     """Pointwise mutual information, drawn towards the prior scores as if by `caution` more sightings."""
     odds = np.exp(prior)
     extra = caution / np.maximum(odds, 1)
-    return np.log((counts + extra * odds) / (expected + extra))
+    scores: Floats = np.log((counts + extra * odds) / (expected + extra))
+    return scores
 
 
 @lru_cache(maxsize=2**10)

@@ -1,5 +1,6 @@
 """The phonetic features of any IPA segment."""
 
+import re
 import unicodedata
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -10,6 +11,7 @@ from soinen_model.lexicon import chart
 # How far back in the mouth each of chart.PLACES lies. Places that languages often confuse are close together.
 _DEPTHS = dict(zip(chart.PLACES, (0, 0.5, 2.5, 3, 3.7, 3.8, 4, 4.6, 4.6, 6, 6, 6.6, 7.6, 7.8, 8), strict=True))
 _OPENINGS = {"stop": 0, "affricate": 1, "fricative": 2, "nasal": 3, "trill": 4, "tap": 4.3, "approximant": 5}
+_RUN_OF_MARKS = re.compile(f"[{''.join(chart.MARKS)}]{{2,}}")
 _GLIDES = {"j": "i", "ɥ": "y", "w": "u", "ʋ": "u", "ɰ": "ɯ"}
 _LETTERS = {features: letter for letter, features in reversed(chart.CONSONANTS.items())}
 
@@ -60,7 +62,7 @@ def sound(symbol: str) -> Sound:
     if vowels := [letter for letter in letters if letter in chart.VOWELS]:
         if len(letters) > 1:
             marks = marks - {"non-syllabic"} | {"diphthong"}
-        main = next((vowel for vowel in vowels if vowel + "\u032f" not in spelled), vowels[0])
+        main = next((vowel for vowel in vowels if not re.search(f"{vowel}\\W*\u032f", spelled)), vowels[0])
         rounding, height, backness = chart.VOWELS[main]
         return Sound(symbol, "vowel", main, rounding=rounding, height=height, backness=backness, marks=frozenset(marks))
     return _consonant(symbol, letters, marks)
@@ -68,9 +70,10 @@ def sound(symbol: str) -> Sound:
 
 @lru_cache(maxsize=2**14)
 def canonical(symbol: str) -> str:
-    """Equal for all ways to type one segment, such as `ʧ`, `tʃ` and `t͡ʃ`. A key, not for display."""
+    """Equal for all ways to type one segment, such as `ʧʲː` and `t͡ʃːʲ`. A key, not for display."""
     decomposed = unicodedata.normalize("NFD", symbol).translate(chart.RESPELLINGS)
-    return decomposed.replace("c\u0327", "ç").replace(chart.TIE, "")
+    untied = decomposed.replace("c\u0327", "ç").replace(chart.TIE, "")
+    return _RUN_OF_MARKS.sub(lambda run: "".join(sorted(run[0])), untied)
 
 
 def feature_distance(first: str, second: str) -> float:

@@ -72,7 +72,7 @@ class WordList:
     """`languages` and `concepts` give the name for each id. `cognate_sets` is empty unless the file has some.
 
     Proto-languages are no evidence, so they are in none of these. They form a word list of their own, `ancestors`,
-    whose cognate sets have the same ids.
+    whose cognate sets have the same ids. `all_languages` also has the other languages that could be selected.
     """
 
     languages: Mapping[str, str]
@@ -80,4 +80,5 @@ class WordList:
     forms: tuple[Form, ...]
     cognate_sets: tuple[CognateSet, ...] = ()
     ancestors: "WordList | None" = None
+    all_languages: Mapping[str, str] = field(default_factory=dict)
     warnings: tuple[Diagnostic, ...] = field(default=(), compare=False)

@@ -40,7 +40,11 @@ def assemble(
     words = _word_list(listing, daughters, profiles)
     if not words.forms:
         raise refusal(listing.path, "No word of this list has any sounds.")
-    return replace(words, ancestors=_word_list(listing, protos, profiles) if protos else None)
+    return replace(
+        words,
+        ancestors=_word_list(listing, protos, profiles) if protos else None,
+        all_languages={key: name for key, name in sorted(listing.languages.items()) if key not in protos},
+    )
 
 
 def _check_entries(listing: Listing) -> None:
@@ -50,8 +54,8 @@ def _check_entries(listing: Listing) -> None:
         raise refusal(listing.path, f"The list has more words than the limit of {MAX_FORMS:,}.")
     lines: dict[str, int] = {}
     for entry in listing.entries:
-        if not (entry.language and entry.concept):
-            lacking = "concept" if entry.language else "language"
+        if not (entry.id and entry.language and entry.concept):
+            lacking = "id" if not entry.id else "concept" if entry.language else "language"
             raise refusal(listing.path, f"This row has a word but no {lacking}. Fill in the cell.", entry.line)
         if entry.id in lines:
             message = f"The id {quoted(entry.id)} is already used on line {lines[entry.id]}."

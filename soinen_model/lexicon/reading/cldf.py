@@ -30,6 +30,8 @@ from soinen_model.lexicon.reading.entries import (
 )
 from soinen_model.lexicon.segments import read_tokens
 
+# A form may have several cognate judgements.
+_MAX_ROWS = 4 * MAX_FORMS
 _SLICE = re.compile(r"([1-9][0-9]{0,5})(?::([1-9][0-9]{0,5}))?")
 # pycldf does not check the shape of metadata, so a wrong one can fail in any of these ways.
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, AssertionError, RecursionError, re.error)
@@ -77,10 +79,11 @@ class _Table:
         columns = table.tableSchema.columns if table else []
         self.path = metadata.parent / str(table.url) if table else metadata
         self.header: list[str] = [column.header for column in columns]
-        self._terms = {str(column.propertyUrl).rpartition("#")[2]: column.header for column in columns}
-        self.rows = list(islice(self._read(table), 4 * MAX_FORMS + 1)) if table else []
-        if len(self.rows) > 4 * MAX_FORMS:
-            raise refusal(self.path, f"This table has more rows than the limit of {4 * MAX_FORMS:,}.")
+        self._terms: dict[str, str] = {str(column.propertyUrl).rpartition("#")[2]: column.header for column in columns}
+        with warnings.catch_warnings(action="ignore"):
+            self.rows = list(islice(self._read(table), _MAX_ROWS + 1)) if table else []
+        if len(self.rows) > _MAX_ROWS:
+            raise refusal(self.path, f"This table has more rows than the limit of {_MAX_ROWS:,}.")
 
     def column(self, term: str) -> str:
         """The column for a term of the CLDF ontology, or the empty text."""
@@ -102,12 +105,16 @@ class _Table:
     def _read(self, table: Any) -> Iterator[tuple[int, dict[str, str]]]:
         # Checking and converting each cell would take most of the time, and refuse lists that we can read.
         for column in table.tableSchema.columns:
-            column.datatype = None
+            column.datatype, column.required = None, False
         blank = dict.fromkeys(["", *self.header], "")
         line = 1
         try:
             for _, line, row in table.iterdicts(with_metadata=True):
-                yield line, blank | {name: _text(value) for name, value in row.items() if value}
+                cells = {name: text for name, value in row.items() if value and (text := _text(value))}
+                if cells and cells.keys().isdisjoint(self.header):
+                    raise refusal(self.path, "The header does not match the metadata. Was the separator changed?")
+                if cells:
+                    yield line, blank | cells
         except UnicodeError as error:
             raise refusal(self.path, "This table is not in the encoding that the metadata states.") from error
         except (*_MALFORMED, OSError, csv.Error, zipfile.BadZipFile) as error:

@@ -18,6 +18,7 @@ LOAN_COLUMNS = ("loan", "isloan", "loanword", "borrowed", "borrowing", "loansour
 PROTO_COLUMNS = ("isproto", "proto")
 _DENIALS = frozenset({"", "0", "0.0", "false", "f", "no", "n", "none", "-", "?", "na", "n/a", "inherited", "native"})
 _LONGEST_QUOTE = 60
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class Judgement(NamedTuple):
@@ -84,7 +85,7 @@ def is_marked(cell: str) -> bool:
 
 
 def tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    return unicodedata.normalize("NFC", " ".join(_CONTROL.sub(" ", text).split()))
 
 
 def quoted(text: str) -> str:

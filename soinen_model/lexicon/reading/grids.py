@@ -16,6 +16,18 @@ from soinen_model.lexicon.reading.entries import MAX_FILE_BYTES, MAX_FORMS, refu
 
 MAX_COLUMNS = 2000
 ROWS_ABOVE_HEADER = 50
+# openpyxl has no error of its own for a damaged workbook.
+_DAMAGED = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    SyntaxError,
+    LookupError,
+    ValueError,
+    TypeError,
+)
 
 
 class Row(NamedTuple):
@@ -41,13 +53,15 @@ def _read_text(path: Path) -> list[Row]:
     rows: list[tuple[int, list[str]]] = []
     # LingPy and most programs that write tabs quote nothing, so a quotation mark may be plain text there.
     quotes = delimiter != "\t" or '"\t' in text or '"\n' in text or '"\r' in text or text.endswith('"')
-    lines = io.StringIO(text, newline="")
-    quoting = csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quoting=quoting)
+    # The reader ends on the added empty line, unless an open quotation mark swallows it.
+    lines = io.StringIO(text + "\n\n", newline="")
+    reader = csv.reader(
+        lines, delimiter=delimiter, skipinitialspace=True, quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE
+    )
     line = 1
     try:
         for cells in reader:
-            if reader.line_num > line + 1 and sum(cell.count(delimiter) for cell in cells if "\n" in cell) > 1:
+            if any(_swallows_rows(cell, delimiter, len(cells)) for cell in cells if reader.line_num > line):
                 raise refusal(path, "A quotation mark that opens on this line is not closed on it.", line)
             if any(cells):
                 rows.append((line, cells))
@@ -57,6 +71,10 @@ def _read_text(path: Path) -> list[Row]:
     except csv.Error as error:
         raise refusal(path, f"This row cannot be read: {error}. Is a quotation mark left open?", line) from error
     return _kept(iter(rows), path)
+
+
+def _swallows_rows(cell: str, delimiter: str, width: int) -> bool:
+    return cell.endswith("\n\n") or (len(cell.splitlines()) > 1 and cell.count(delimiter) >= max(2, width - 1))
 
 
 def _fit(start: str, delimiter: str) -> tuple[int, int]:
@@ -85,14 +103,14 @@ def _read_workbook(path: Path) -> list[list[Row]]:
             sheets = []
             for sheet in book.worksheets:
                 # Some programs state a wrong size, which would cut the table short.
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 rows = (
                     ["" if cell is None else str(cell) for cell in row] for row in sheet.iter_rows(values_only=True)
                 )
                 if sheet.sheet_state == "visible":
                     sheets.append(_kept(enumerate(rows, 1), path))
             return sheets
-    except (zipfile.BadZipFile, zlib.error, SyntaxError, OSError, LookupError, ValueError, TypeError) as error:
+    except _DAMAGED as error:
         raise refusal(path, f"This workbook cannot be read: {error}") from error
 
 

@@ -1,6 +1,7 @@
 """Tables with one row for each word, as LingPy's are, or with one column for each language."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
@@ -33,10 +34,11 @@ _COGNATE = ("cogid", "cognatesetid", "cognateset", "cognateid", "cognateclass", 
 _NO_LANGUAGE = re.compile(
     r"id|no|nr|number|pos|partofspeech|category|semanticfield|concepticon.*|.*(notes?|comments?|remarks?|sources?|gloss)"
 )
-_PLACEHOLDERS = frozenset({"", "NA", "N/A", "n/a", "NULL", "#N/A"})
+_PLACEHOLDERS = frozenset({"", "NA", "N/A", "n/a", "NULL", "NaN", "#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!"})
 _REMARK = re.compile(r"\([^()]*\)|\{[^{}]*\}")
-# A slash between two letters of a segmented word is LingPy's `spelling/sound`, which `_synonyms` keeps.
+# Among segments, a slash that touches a letter is LingPy's `spelling/sound`, where the sound may be empty.
 _SEPARATOR = re.compile(r"[,;~]|(?<!\S)/|/(?!\S)")
+_SEGMENTS_SEPARATOR = re.compile(r"[,;]| / ")
 
 Record = tuple[int, dict[str, str]]
 
@@ -76,14 +78,14 @@ def _records(rows: list[Row], path: Path) -> tuple[list[str], list[Record]]:
     if repeated := [name for name, count in Counter(filter(None, map(heading, header))).items() if count > 1]:
         raise refusal(path, f"Two columns are named {quoted(columns_named(header, repeated)[0])}.", first.line)
     records = []
+    keys = _keys(header)
     for line, cells in rows[rows.index(first) + 1 :]:
         if len(cells) > len(header):
             advice = "Name every column, and quote a cell that holds the separator."
             raise refusal(path, f"This row has {len(cells)} cells, but the header has {len(header)}. {advice}", line)
-        # A row with one cell is a subheading, a footnote or a concept without words.
-        if cells != header and sum(map(bool, cells)) > 1:
-            records.append((line, dict(zip_longest(_keys(header), cells, fillvalue=""))))
-    return _keys(header), records
+        if cells != header:
+            records.append((line, dict(zip_longest(keys, cells, fillvalue=""))))
+    return keys, records
 
 
 def _keys(header: list[str]) -> list[str]:
@@ -116,8 +118,9 @@ def _read_words(header: list[str], records: list[Record], path: Path, chosen: st
         raise refusal(path, f"The table has a column of languages, but none of {lacking}.")
     listing = Listing(path, [], {}, {})
     protos = []
+    separator = _SEGMENTS_SEPARATOR if columns_named(transcriptions[:1], SEGMENT_COLUMNS) else _SEPARATOR
     for line, row in records:
-        transcribed, spelled = _synonyms(cell(row, transcriptions)), _synonyms(cell(row, spelling))
+        transcribed, spelled = _synonyms(cell(row, transcriptions), separator), _synonyms(cell(row, spelling))
         if transcribed and len(spelled) != len(transcribed):
             spelled = [cell(row, spelling)] * len(transcribed)
         sets = re.split(r"\s*[,;]\s*", cell(row, cognate))
@@ -148,6 +151,11 @@ def _read_languages(header: list[str], records: list[Record], path: Path) -> Lis
         advice = "Name the columns `Language`, `Concept` and `IPA`, or `Concept` and then each language."
         raise refusal(path, f"No languages were found in this table. {advice}")
     listing = Listing(path, [], {}, {})
+    if concepts[0].strip() and heading(concepts[0]) not in _CONCEPT:
+        message = f"No column is named `Concept`, so {quoted(concepts[0])} is read as the concepts, not as a language."
+        listing.warnings.append(warning("words-left-out", path, message))
+    if any(name.isspace() and name not in concepts for name in wordy):
+        listing.warnings.append(warning("words-left-out", path, "A column without a name is left out."))
     for line, row in records:
         for name in languages:
             listing.entries += [Entry("", name, row[concepts[0]], line, ipa=word) for word in _synonyms(row[name])]
@@ -157,12 +165,12 @@ def _read_languages(header: list[str], records: list[Record], path: Path) -> Lis
     return listing
 
 
-def _synonyms(cell: str) -> list[str]:
+def _synonyms(cell: str, separator: re.Pattern[str] = _SEPARATOR) -> list[str]:
     if cell in _PLACEHOLDERS:
         return []
     # In segments, brackets that stand alone enclose sounds that EDICTOR keeps out of an alignment.
     cell = _REMARK.sub("", cell.replace("( ", "").replace(" )", ""))
-    parts = (part.strip(' []<>"“”') for part in _SEPARATOR.split(cell))
+    parts = (part.strip(' []<>"“”') for part in separator.split(cell))
     words = (word for part in parts for word in ([part] if " " in part else part.split("/")))
     return [word for word in words if any(map(str.isalpha, word)) and word != "Ø"]
 
@@ -171,7 +179,7 @@ def _judge(entry: Entry, whole: str, partial: str) -> None:
     """As in LingPy, 0 is no set, and a minus sign marks a loan."""
     judgements = [Judgement(name, morphemes=(number,)) for number, name in enumerate(partial.replace("+", " ").split())]
     for judgement in judgements or [Judgement(whole)]:
-        name = judgement.cognate_set
+        name = re.sub(r"^(-?[0-9]+)\.0$", r"\1", unicodedata.normalize("NFKC", judgement.cognate_set))
         if re.fullmatch(r"-[0-9]+", name):
             entry.loan, name = True, name[1:]
         if name not in ("", "0", "?", "-"):

@@ -7,7 +7,7 @@ from pathlib import Path
 from psl_lsp import Diagnostic, counted
 from soinen_model.lexicon.reading.entries import Entry, Listing, quoted, warning
 from soinen_model.lexicon.reading.profiles import Profile
-from soinen_model.lexicon.segments import Segmented, has_tie, read_tokens, tokenize
+from soinen_model.lexicon.segments import Segmented, has_tie, read_tokens, segment, tokenize
 from soinen_model.lexicon.sounds import canonical, sound
 from soinen_model.lexicon.words import MAX_SOUNDS_IN_WORD
 
@@ -36,7 +36,7 @@ def transcribe(
         left_out = defaultdict(list)
         for entry, text in zip(entries, texts, strict=True):
             missing: list[str] = []
-            if entry.segments or (is_spaced and text):
+            if entry.segments or (is_spaced and _may_be_segmented(text)):
                 tokens = (entry.segments or text).split()
             elif profile and not (entry.ipa and entry.spelling):
                 tokens, missing = profile.convert(entry.spelling or entry.ipa)
@@ -59,9 +59,16 @@ def transcribe(
 
 def _has_spaces_between_sounds(texts: list[str]) -> bool:
     """Spaces part either sounds or words. Between them lies one letter in the first case, and several in the other."""
-    pieces = [piece.rpartition("/")[2] for text in texts for piece in text.split()]
-    short = sum(len(read_tokens(tokenize(piece, uses_ties=False)).sounds) <= 1 for piece in pieces[:2000])
-    return any(" " in text for text in texts) and short > 0.6 * len(pieces[:2000])
+    if not any(" " in text for text in texts):
+        return False
+    pieces = [piece.rpartition("/")[2] for text in texts for piece in text.split()][:2000]
+    short = sum(len(read_tokens(tokenize(piece, uses_ties=False)).sounds) <= 1 for piece in pieces)
+    return short > 0.6 * len(pieces)
+
+
+def _may_be_segmented(text: str) -> bool:
+    """Without a space, a word must be one sound, and no sound is both vowel and consonant."""
+    return " " in text or len({sound(symbol).kind for symbol in segment(text)}) == 1
 
 
 def _without_initial_capital(text: str) -> str:

@@ -1,0 +1,97 @@
+import contextlib
+import random
+from itertools import product
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from soinen_model.cli.estimate import command
+from soinen_model.lexicon.estimation import transition_beliefs
+from soinen_model.lexicon.sankoff import Lineages
+from soinen_model.lexicon.scores import SoundScores
+from soinen_model.lexicon.transitions import TransitionMatrix, general_transitions
+from soinen_model.lexicon.trees import Node, parse_tree
+from tests.lexicon.families import invented_family
+
+
+def test_a_tree_keeps_ancestors_with_one_child():
+    tree = parse_tree("((eng:0.5)Old English, ('deu, north'[a remark],\n nld)) WG")
+    assert tree == Node("WG", (Node("Old English", (Node("eng"),)), Node("", (Node("deu, north"), Node("nld")))))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (" ", "empty"),
+        ("((a,b);", "brackets"),
+        ("(a,b);(c,d);", "one tree"),
+        ("(a,,b);", "no name"),
+        ("(a,a);", "twice"),
+        ("(" * 201 + "a" + ")" * 201, "deeper"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_broken_tree_is_refused(text, cause):
+    with pytest.raises(ValueError, match=cause):
+        parse_tree(text)
+
+
+def test_damaged_trees_are_read_or_refused():
+    chance, trees = random.Random(1), []
+    for _ in range(1000):
+        text = list("((a:1,'b c')x,(d)y[z]);")
+        for _ in range(chance.randint(1, 3)):
+            place = chance.randrange(len(text))
+            text[place : place + chance.randint(0, 2)] = chance.choice("(),:;'[] \nq")
+        with contextlib.suppress(ValueError):
+            trees.append(parse_tree("".join(text)))
+    assert trees
+    assert all(node.name or node.children for tree in trees for node in tree.walk())
+
+
+def test_sankoff_finds_the_cheapest_history():
+    lineages, chance = Lineages(parse_tree("((a,b),((c)x,d,e));")), np.random.default_rng(1)
+    leaves, parents = [0, 1, 3, 5, 6], {0: 2, 1: 2, 2: 8, 3: 4, 4: 7, 5: 7, 6: 7, 7: 8}
+    for _ in range(30):
+        costs, column = chance.random((4, 4)) * (1 - np.eye(4)), chance.integers(0, 4, 5)
+        attested = dict(zip(leaves, column, strict=True))
+        changes = lineages.changes({leaf: np.array([state]) for leaf, state in attested.items()}, costs)
+        histories = (
+            attested | dict(zip([2, 4, 7, 8], states, strict=True)) for states in product(set(column), repeat=4)
+        )
+        least = min(
+            sum(costs[states[parent], states[node]] for node, parent in parents.items()) for states in histories
+        )
+        assert sum(costs[older, newer].item() for _, older, newer in changes) == pytest.approx(least)
+
+
+def test_beliefs_follow_the_equations_of_the_thesis():
+    def curve(x):
+        return 2 / (1 + np.exp(-x)) - 1
+
+    counts = np.array([[[6.0, 2], [0, 2]], [[1, 1], [0, 0]], [[0, 0], [0, 0]]])
+    assert transition_beliefs(counts)[0, 1] == pytest.approx(curve(0.1 * (curve(0.2 * 2) + curve(0.5 * 1))))
+
+
+def test_the_shipped_matrix_has_the_landmarks_of_the_thesis_and_serves_any_sound():
+    belief = general_transitions().belief
+    assert (belief("t", "t"), belief("t", "d")) == (1, pytest.approx(0.97, abs=0.025))
+    assert belief("k", "a") < 0.01 < belief("p", "h")
+    assert belief("tʃ", "s") == belief("t͡ʃ", "s") > belief("tʃʰ", "s") > 0
+    assert belief("ȶ", "t") > belief("ȶ", "m")
+    assert belief("$", "$") == belief("⁵⁵", "⁵⁵") == 1 > belief("⁵⁵", "³") > belief("⁵⁵", "a") == 0
+
+
+def test_the_command_finds_the_changes_of_an_invented_family(tmp_path):
+    rows = [f"{form.language},{form.concept},{' '.join(form.sounds)}\n" for form in invented_family().forms]
+    (tmp_path / "words.csv").write_text("Language,Concept,IPA\n" + "".join(rows), encoding="utf-8")
+    (tmp_path / "tree.nwk").write_text("((a,b),(c,d));")
+    arguments = [f"{tmp_path}/words.csv", "--tree", f"{tmp_path}/tree.nwk", "--output", f"{tmp_path}/out"]
+    assert CliRunner().invoke(command, [*arguments, "--credit", "Invented"]).exit_code == 0
+    belief = TransitionMatrix.read(tmp_path / "out/sound-transitions.tsv").belief
+    assert belief("p", "h") > belief("h", "p") == belief("p", "m") == 0
+    scores = SoundScores.read(tmp_path / "out/sound-scores.tsv")
+    assert scores.values[scores.place("p"), scores.place("h")] > 0 > scores.values[scores.place("p"), scores.place("t")]
+    (tmp_path / "tree.nwk").write_text("(a,b,c);")
+    assert "The tree lacks `d`" in str(CliRunner().invoke(command, arguments).exception)
