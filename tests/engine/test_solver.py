@@ -226,3 +226,15 @@ def test_numba_is_imported_only_to_fill_the_cache():
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
     output = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True, check=True)
     assert output.stdout.splitlines() == ["optimal False", "optimal True False"]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_simplex_method_finds_the_same_beliefs_and_forces_by_itself(seed, monkeypatch):
+    problem = random_problem(seed, squared=0)
+    expected = solve(problem)
+    monkeypatch.setattr(exact, "_is_sparse", lambda _terms: True)
+    monkeypatch.delattr(exact, "solve_by_interior_point")
+    solution = solve(problem)
+    assert solution.status == "optimal"
+    assert solution.beliefs == pytest.approx(expected.beliefs, abs=1e-7)
+    assert solution.duals == pytest.approx(expected.duals, abs=1e-6)

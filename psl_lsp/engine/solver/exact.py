@@ -1,7 +1,7 @@
 """Solving to the last digits, with ties going to the optimum with the least sum of squares."""
 
 from psl_lsp.engine.solver.face import free_moves
-from psl_lsp.engine.solver.interior import ACCURACY, least_beliefs, solve_by_interior_point
+from psl_lsp.engine.solver.interior import ACCURACY, least_beliefs, solve_by_interior_point, solve_by_simplex
 from psl_lsp.engine.solver.parts import Part
 from psl_lsp.engine.solver.quadratic import factor_size
 from psl_lsp.engine.solver.terms import Point, Terms
@@ -12,9 +12,13 @@ from psl_lsp.engine.solver.watch import Watch
 LARGEST_FACTOR = 200_000
 FEW_TERMS = 2500
 MANY_TERMS = 50_000
+FEW_ATOMS = 200
+ATOMS_PER_DEMAND = 2
 
 
 def solve_exactly(part: Part, watch: Watch) -> Point:
+    if _is_sparse(part.terms) and (point := solve_by_simplex(part.terms, watch)) and part.error(point) <= ACCURACY:
+        return point
     if _is_tangled(part.terms):
         from psl_lsp.engine.solver.iterative import Goal, solve_iteratively
 
@@ -33,6 +37,14 @@ def solve_exactly(part: Part, watch: Watch) -> Point:
         if part.error(point) <= ACCURACY:
             return point
     return solve_by_interior_point(part, watch)
+
+
+def _is_sparse(terms: Terms) -> bool:
+    """Whether few terms ask for any belief. Most atoms then stay at 0, and the simplex method needs few steps."""
+    if terms.matrix.width <= FEW_ATOMS or terms.squared.any():
+        return False
+    demands = (terms.constants != 0) & (terms.weights_at(terms.constants) > 0)
+    return ATOMS_PER_DEMAND * int(demands.sum()) < terms.matrix.width
 
 
 def _is_tangled(terms: Terms) -> bool:

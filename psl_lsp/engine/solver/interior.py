@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from psl_lsp.arrays import Floats, Ints
+from psl_lsp.engine.solver.face import free_moves
 from psl_lsp.engine.solver.matrix import sums_by
 from psl_lsp.engine.solver.parts import Part, group_components, solve_in_parts
 from psl_lsp.engine.solver.polytope import Polytope, narrow
@@ -34,6 +35,19 @@ def solve_by_interior_point(part: Part, watch: Watch) -> Point:
         return solve_in_parts(terms, part.components, halves, lambda half: solve_by_interior_point(half, watch), watch)
     candidates = [Point(beliefs, rough.duals), Point(polished, rough.duals), rough, best]
     return min(candidates, key=lambda point: max(part.error(point), ACCURACY))
+
+
+def solve_by_simplex(terms: Terms, watch: Watch) -> Point | None:
+    """The same point for linear terms, by way of a vertex. None if time ran out."""
+    from psl_lsp.engine.solver.linear import LinearProgram
+
+    form = _pose(terms)
+    program = LinearProgram(form.program.region, watch)
+    if (values := program.minimise(form.program.costs)) is None:
+        return None
+    vertex = form.point(Answer(values, program.row_forces(), np.empty(0)))
+    beliefs = least_beliefs(vertex.beliefs, free_moves(terms, vertex, ACCURACY), watch)
+    return Point(beliefs, form.unit * _tidy(_least_duals(terms, beliefs, form.unit, watch)))
 
 
 def estimate_by_interior_point(terms: Terms, tolerance: float, watch: Watch) -> Point:
@@ -134,7 +148,7 @@ def _least_duals(terms: Terms, beliefs: Floats, unit: float, watch: Watch) -> Fl
         lower=np.where(beliefs < 1 - NOISE, -pushes, -np.inf),
         upper=np.where(beliefs > NOISE, -pushes, np.inf),
     )
-    balance = balance.select(np.flatnonzero(balance.matrix.lengths))
+    balance = balance.select(np.flatnonzero((balance.matrix.lengths > 0) & balance.can_bind()))
     duals[on_kink] = nearest_point(balance, np.zeros(len(on_kink)), watch)
     return duals
 

@@ -23,6 +23,12 @@ class Polytope:
     def select(self, rows: Ints) -> "Polytope":
         return replace(self, matrix=self.matrix.select(rows), lower=self.lower[rows], upper=self.upper[rows])
 
+    def can_bind(self) -> Flags:
+        """The rows that say more than the bounds of their variables do."""
+        ends = [self.matrix.values * bounds.take(self.matrix.columns) for bounds in (self.floors, self.ceilings)]
+        least, most = self.matrix.row_sums(np.minimum(*ends)), self.matrix.row_sums(np.maximum(*ends))
+        return (least < self.lower) | (most > self.upper)
+
     def keep_columns(self, kept: Flags) -> "Polytope":
         """The section where the other variables are 0."""
         return replace(
