@@ -3,6 +3,7 @@
 import shlex
 import textwrap
 import unicodedata
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
     from soinen_model.soundlaws.evaluation import Scores
     from soinen_model.soundlaws.report import Law, Report
 
-SHOWN_BELIEF = 0.25
+SHOWN_BELIEF = 0.5
+_NOTABLE = 0.01
 _EXAMPLES = 2
 _WIDTH = 100
 _SHARES = {
@@ -50,11 +52,15 @@ def show_report(report: "Report") -> None:
     for language in report["languages"]:
         click.secho(f"\n{printable(language['name'])}", bold=True)
         rows = [
-            [law["text"], f"{law['belief']:.2f}", ", ".join(law["examples"][:_EXAMPLES])]
-            for law in changes
+            [law["text"], _belief_text(law, total), ", ".join(law["examples"][:_EXAMPLES])]
+            for law, total in changes
             if law["language"] == language["id"]
         ]
-        _show_table(rows or [["No changes found."]], "<><")
+        _show_table(rows or [["No changes found."]], "<<<")
+    if any(total - law["belief"] >= _NOTABLE for law, total in changes):
+        click.echo("\nIn brackets: the belief in a change over all its contexts, if it is spread over several.")
+    if any(law.get("undecided") for law, _ in changes):
+        click.echo("A belief with `?` is undecided: other values, or other contexts, fit the rules just as well.")
 
 
 def show_scores(scores: "Mapping[str, Scores]") -> None:
@@ -78,13 +84,30 @@ def show_notes(outcome: "psl_lsp.Outcome[Report]", folder: Path | None) -> None:
     if folder is None:
         click.echo("\nWith `--output DIR`, the tables are saved and each law can be explained.", err=True)
     elif changes := _changes(outcome.report):
+        law, _ = changes[0]
         shown = folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
-        call = shlex.join(["soinen", "explain", str(shown), changes[0]["language"], changes[0]["text"]])
+        call = shlex.join(["soinen", "explain", str(shown), law["language"], law["text"]])
         click.echo(f"\nTo see why a law is believed: {printable(call)}", err=True)
 
 
-def _changes(report: "Report") -> "list[Law]":
-    return [law for law in report["laws"] if law["proto"] != law["reflex"] and law["belief"] >= SHOWN_BELIEF]
+def _changes(report: "Report") -> "list[tuple[Law, float]]":
+    """Each likely change with its total belief: in its best context, and in any other that is likely by itself."""
+    variants: dict[tuple[str, str, str], list[Law]] = defaultdict(list)
+    for law in report["laws"]:
+        if law["proto"] != law["reflex"]:
+            variants[law["language"], law["proto"], law["reflex"]].append(law)
+    shown = []
+    for best, *others in variants.values():
+        likely = [law for law in others if law["belief"] > SHOWN_BELIEF]
+        total = min(1.0, sum(law["belief"] for law in (best, *others) if law not in likely))
+        if total >= SHOWN_BELIEF:
+            shown += [(best, total), *((law, law["belief"]) for law in likely)]
+    return sorted(shown, key=lambda entry: -round(entry[1], 2))
+
+
+def _belief_text(law: "Law", total: float) -> str:
+    doubt = "?" if law.get("undecided") else ""
+    return f"{law['belief']:.2f}{doubt}" + (f" ({total:.2f})" if total - law["belief"] >= _NOTABLE else "")
 
 
 def _show_table(rows: Sequence[Sequence[str]], alignments: str) -> None:

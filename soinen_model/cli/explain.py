@@ -32,7 +32,7 @@ def command(folder: Path, language: str, law: str) -> None:
     # Laws for one sound are listed strongest first.
     row = meant[0]
     with psl_lsp.progress_bar() as progress:
-        result = psl_lsp.infer(psl_lsp.phase_config(folder, "laws"), progress=progress)
+        result = psl_lsp.infer(psl_lsp.phase_config(folder, Path(row["phase"]).name), progress=progress)
     psl_lsp.note_decisions(result.run)
     click.secho(psl_lsp.printable(f"{row['name']}: {row['law']}"), bold=True)
     if row["examples"]:

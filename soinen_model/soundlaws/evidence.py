@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from psl_lsp import Progress
+from psl_lsp import Progress, silent
 from soinen_model.lexicon.alignment import align
 from soinen_model.lexicon.cognates import cognate_sets
+from soinen_model.lexicon.scores import Scorer
 from soinen_model.lexicon.words import GAP, AlignedSet, CognateSet, Member, WordList
 
 Column = tuple[str | None, ...]
@@ -40,18 +41,22 @@ _latest: list[Evidence] = []
 
 
 def gather_evidence(words: WordList, judgements: Judgements, progress: Progress) -> Evidence:
-    """Loans are no evidence, and neither is a set with only one language."""
-    languages = tuple(sorted(words.languages))
     known = [old for old in _latest if old.words == words and list(old.judgements.items()) == list(judgements.items())]
-    if known:
-        return Evidence(words, judgements, languages, known[0].etyma)
+    etyma = known[0].etyma if known else etyma_of(words, judgements, progress=progress)
+    _latest[:] = [Evidence(words, judgements, tuple(sorted(words.languages)), etyma)]
+    return _latest[0]
+
+
+def etyma_of(
+    words: WordList, judgements: Judgements, scorer: Scorer | None = None, progress: Progress = silent
+) -> tuple[Etymon, ...]:
+    """Loans are no evidence, and neither is a set with only one language."""
     sets = (
         CognateSet(one.id, tuple(member for member in one.members if not member.form.loan))
-        for one in judged(cognate_sets(words, progress), judgements)
+        for one in judged(cognate_sets(words, progress, scorer=scorer), judgements)
     )
-    aligned = align(words, [one for one in sets if len(one.languages) > 1], progress=progress)
-    _latest[:] = [Evidence(words, judgements, languages, tuple(etymon_of(one, languages) for one in aligned))]
-    return _latest[0]
+    aligned = align(words, [one for one in sets if len(one.languages) > 1], scorer, progress)
+    return tuple(etymon_of(one, sorted(words.languages)) for one in aligned)
 
 
 def judged(sets: Sequence[CognateSet], judgements: Judgements) -> list[CognateSet]:

@@ -1,6 +1,6 @@
 """What a run has found, as plain data that is ready for JSON. Tables, terminal, evaluation and panel all read it."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 
 class Named(TypedDict):
@@ -78,6 +78,7 @@ class Law(Claim):
 
     Where several laws of a language apply, the one with the lowest `order` wins. `exceptions` are worded like examples,
     and `counterexamples` are all their places. A model that does not look for any leaves both empty.
+    A law is `undecided` if other optimal solutions believe it more, or less. The pipeline finds that out last.
     """
 
     language: str
@@ -90,19 +91,24 @@ class Law(Claim):
     examples: list[str]
     exceptions: list[str]
     counterexamples: list[tuple[str, int]]
+    undecided: NotRequired[bool]
 
 
-class Report(TypedDict):
-    """Claims are sorted, strongest first. All candidates are listed, also at belief 0, except among the `contexts`.
-
-    `languages` are those that were chosen, out of `all_languages`. `established` has the proto-sounds that laws may
-    start from.
-    """
+class Lexicon(TypedDict):
+    """`languages` are those that were chosen, out of `all_languages`."""
 
     languages: list[Named]
     all_languages: list[Named]
     concepts: list[Named]
     forms: list[Word]
+
+
+class Report(Lexicon):
+    """Claims are sorted, strongest first. All candidates are listed, also at belief 0, except among the `contexts`.
+
+    `established` has the proto-sounds that laws may start from.
+    """
+
     alignments: list[Alignment]
     inventory: list[ProtoSound]
     established: list[str]

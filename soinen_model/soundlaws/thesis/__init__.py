@@ -4,11 +4,11 @@ from psl_lsp import Runner
 from soinen_model.lexicon.words import WordList
 from soinen_model.soundlaws.counting import GappedTrie, default_overlap
 from soinen_model.soundlaws.evidence import Judgements, gather_evidence
-from soinen_model.soundlaws.findings import Findings
 from soinen_model.soundlaws.notation import correspondence_id
 from soinen_model.soundlaws.report import Report
-from soinen_model.soundlaws.reporting import report_of
 from soinen_model.soundlaws.thesis import contexts, inventory, laws
+from soinen_model.soundlaws.thesis.findings import Findings
+from soinen_model.soundlaws.thesis.reporting import report_of
 
 PHASES = (inventory.PHASE, contexts.PHASE, laws.PHASE)
 

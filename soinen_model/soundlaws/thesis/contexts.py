@@ -8,9 +8,9 @@ from pathlib import Path
 from psl_lsp import Phase, Runner
 from soinen_model.soundlaws.counting import count_neighbours, neighbour_belief
 from soinen_model.soundlaws.evidence import Evidence
-from soinen_model.soundlaws.findings import Findings
 from soinen_model.soundlaws.notation import EDGE, UNKNOWN, covering
 from soinen_model.soundlaws.thesis.facts import hierarchy, true
+from soinen_model.soundlaws.thesis.findings import Findings
 
 PHASE = Phase(
     "contexts",

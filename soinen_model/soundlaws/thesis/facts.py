@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from soinen_model.lexicon.classes import LEVELS, PARTITIONS
 from soinen_model.soundlaws.evidence import Evidence
-from soinen_model.soundlaws.findings import Beliefs
 from soinen_model.soundlaws.notation import covering
+from soinen_model.soundlaws.thesis.findings import Beliefs
 
 
 def true(atoms: Iterable[tuple[str, ...]]) -> Beliefs:

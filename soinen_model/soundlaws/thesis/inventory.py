@@ -13,9 +13,9 @@ from soinen_model.lexicon.sounds import canonical
 from soinen_model.lexicon.transitions import general_transitions
 from soinen_model.soundlaws.counting import correspondence_belief, shows_variation_of
 from soinen_model.soundlaws.evidence import Evidence
-from soinen_model.soundlaws.findings import Beliefs, Findings
 from soinen_model.soundlaws.notation import PROTO, reflexes_in
 from soinen_model.soundlaws.thesis.facts import memberships, reflexes
+from soinen_model.soundlaws.thesis.findings import Beliefs, Findings
 
 PHASE = Phase(
     "inventory",

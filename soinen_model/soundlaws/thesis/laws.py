@@ -8,9 +8,9 @@ from pathlib import Path
 
 from psl_lsp import Phase, Runner
 from soinen_model.soundlaws.evidence import Evidence
-from soinen_model.soundlaws.findings import Beliefs, Findings
 from soinen_model.soundlaws.notation import ANYTHING, ELSEWHERE, PROTO, covering
 from soinen_model.soundlaws.thesis.facts import hierarchy, memberships, reflexes
+from soinen_model.soundlaws.thesis.findings import Beliefs, Findings
 
 PHASE = Phase(
     "laws",
