@@ -1,4 +1,4 @@
-"""What a check is: a code, its page, and the functions that look for it."""
+"""What a check is: a code, a severity, and the functions that look for it."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -49,14 +49,13 @@ OnResult = Callable[["Inference"], Iterable[Diagnostic]]
 
 @dataclass(frozen=True, eq=False)
 class Check:
-    """Each module in the folder of a stage has one, named `CHECK`. `page` is that module's docstring.
+    """Each module in the folder of a stage has one, named `CHECK`. That module's docstring is its page.
 
     A check whose severity is `error` blocks inference, and an error in a rule keeps that rule from all later checks.
     """
 
     code: str
     severity: Severity
-    page: str | None
     rule_functions: list[OnRule] = field(default_factory=list)
     statement_functions: list[OnStatement] = field(default_factory=list)
     model_functions: list[OnModel] = field(default_factory=list)

@@ -59,6 +59,13 @@ def index_page() -> str:
     return "\n\n".join([_INDEX_OPENING, *tables]) + "\n"
 
 
+def docstring_of(stage: Stage, code: str) -> str:
+    """The part of a page that one stage has. Importing the module might load numpy."""
+    spec = find_spec(f"psl_lsp.lint.{stage}.{code.replace('-', '_')}")
+    assert spec is not None
+    return ast.get_docstring(ast.parse(Path(spec.origin or "").read_bytes())) or ""
+
+
 def _full_parts(code: str) -> dict[Stage, str]:
     """A docstring without sections leaves the page to another stage, and appears only in the index."""
     return {stage: text for stage, text in _parts(code).items() if _HEADING.search(text)}
@@ -66,14 +73,7 @@ def _full_parts(code: str) -> dict[Stage, str]:
 
 @cache
 def _parts(code: str) -> dict[Stage, str]:
-    return {stage: _docstring(stage, code) for stage in _TITLES if stage in stages_by_code()[code]}
-
-
-def _docstring(stage: Stage, code: str) -> str:
-    """Importing the module might load numpy."""
-    spec = find_spec(f"psl_lsp.lint.{stage}.{code.replace('-', '_')}")
-    assert spec is not None
-    return ast.get_docstring(ast.parse(Path(spec.origin or "").read_bytes())) or ""
+    return {stage: docstring_of(stage, code) for stage in _TITLES if stage in stages_by_code()[code]}
 
 
 def _first_paragraph(text: str) -> str:

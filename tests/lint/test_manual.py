@@ -11,7 +11,7 @@ import pytest
 import psl_lsp
 from psl_lsp.lint.check import Stage, checks_of
 from psl_lsp.lint.codes import stages_by_code
-from psl_lsp.lint.pages import index_page, page_of, page_path
+from psl_lsp.lint.pages import docstring_of, index_page, page_of, page_path
 from tests.fixtures import write_files, write_model
 
 PACKAGE = Path(psl_lsp.__file__).parent
@@ -19,7 +19,9 @@ FOLDER = PACKAGE.parent / "docs/checks"
 SEVERITIES = {"error", "warning", "hint"}
 BLOCK = re.compile(r"^```(\w+)\n(?:# (\S+\.\w+)\n)?(.*?)^```", re.MULTILINE | re.DOTALL)
 NAMES = {"psl": "model.psl", "yaml": "model.yaml", "toml": "psl-lsp.toml", "data": "data"}
-WITH_EXAMPLES = {check.code: check.page for check in checks_of("files") if "## Example" in check.page}
+WITH_EXAMPLES = {
+    check.code: page for check in checks_of("files") if "## Example" in (page := docstring_of("files", check.code))
+}
 
 
 def test_the_pages_are_current():

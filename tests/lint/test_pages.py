@@ -8,6 +8,7 @@ from psl_lsp.api.running import run
 from psl_lsp.diagnostics import errors_in
 from psl_lsp.lint.check import checks_of
 from psl_lsp.lint.data_stage import check_result
+from psl_lsp.lint.pages import docstring_of
 from psl_lsp.model.loading import load_model
 from tests.fixtures import write_files, write_model
 from tests.lint.harness import check_fixes, findings
@@ -16,14 +17,15 @@ PAGES = {
     f"{stage}/{check.code}": (stage, check)
     for stage in ("rules", "data", "results")
     for check in checks_of(stage)
-    if check.page and "## " in check.page
+    if "## " in docstring_of(stage, check.code)
 }
 
 
 @pytest.mark.parametrize("name", PAGES)
 def test_example_and_remedy(name, tmp_path):
     stage, check = PAGES[name]
-    _, _, example, remedy = re.split(r"^## (?:Why it matters|Example|Use instead)\n", check.page, flags=re.MULTILINE)
+    page = docstring_of(stage, check.code)
+    _, _, example, remedy = re.split(r"^## (?:Why it matters|Example|Use instead)\n", page, flags=re.MULTILINE)
     (tmp_path / ".git").mkdir()
     bad = write_example(tmp_path / "example", blocks_of(example))
     found = [finding for finding in all_findings(bad, stage) if finding.code == check.code]

@@ -21,7 +21,7 @@ from psl_lsp.lint.evidence.wording import examples, written
 from psl_lsp.model.decisions import is_decided
 from psl_lsp.model.facts import Facts
 
-CHECK = Check("constraint-conflict", "error", None)
+CHECK = Check("constraint-conflict", "error")
 
 _COUNTED = 50
 _REPORTED = 10

@@ -28,7 +28,7 @@ from psl_lsp.lint.data_stage import Grounded
 from psl_lsp.lint.evidence.columns import Slot, disjoint_slots, overlap, sample_of, strangers
 from psl_lsp.model.forms import form_of
 
-CHECK = Check("disjoint-columns", "warning", __doc__)
+CHECK = Check("disjoint-columns", "warning")
 
 
 @CHECK.on_data

@@ -27,7 +27,7 @@ from psl_lsp.engine.grounding import ground_rule
 from psl_lsp.lint.check import Check
 from psl_lsp.lint.data_stage import Grounded
 
-CHECK = Check("division-by-zero", "error", __doc__)
+CHECK = Check("division-by-zero", "error")
 
 
 @CHECK.on_data

@@ -44,7 +44,7 @@ from psl_lsp.model.forms import Term
 from psl_lsp.syntax.coefficients import fixed_value
 from psl_lsp.syntax.tree import Cardinality, SummationVariable
 
-CHECK = Check("linqs-differs", "warning", __doc__)
+CHECK = Check("linqs-differs", "warning")
 
 # How many summands of LINQS are put through a rule's filters.
 _MAX_FILTERED = 4 * BATCH_SIZE

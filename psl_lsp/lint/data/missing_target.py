@@ -47,7 +47,7 @@ from psl_lsp.model.data.appending import append_rows
 from psl_lsp.syntax.tokens import quote
 from psl_lsp.syntax.tree import Atom, Constant
 
-CHECK = Check("missing-target", "error", __doc__)
+CHECK = Check("missing-target", "error")
 
 # A fix travels to the editor with its diagnostic.
 _MAX_ADDED_ROWS = 100_000

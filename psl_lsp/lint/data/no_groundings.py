@@ -40,7 +40,7 @@ from psl_lsp.lint.rewriting import shown
 from psl_lsp.source import Location, Span
 from psl_lsp.syntax.tree import Atom
 
-CHECK = Check("no-groundings", "warning", __doc__)
+CHECK = Check("no-groundings", "warning")
 
 
 @CHECK.on_data

@@ -34,7 +34,7 @@ from psl_lsp.lint.evidence.wording import written
 from psl_lsp.syntax.document import Statement
 from psl_lsp.syntax.tree import Atom, Variable
 
-CHECK = Check("too-many-groundings", "error", __doc__)
+CHECK = Check("too-many-groundings", "error")
 
 
 @CHECK.on_data

@@ -12,7 +12,7 @@ from psl_lsp.lint.data_stage import Grounded
 from psl_lsp.lint.evidence.targets import TargetGroup, by_predicate
 from psl_lsp.model.model import Model
 
-CHECK = Check("undecided-target", "warning", None)
+CHECK = Check("undecided-target", "warning")
 
 
 def untouched(model: Model, grounding: Grounding) -> Iterator[Diagnostic]:

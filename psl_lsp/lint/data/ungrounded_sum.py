@@ -46,7 +46,7 @@ from psl_lsp.model.forms import LinearForm
 from psl_lsp.syntax.coefficients import fixed_value
 from psl_lsp.syntax.tree import Variable, walk
 
-CHECK = Check("ungrounded-sum", "warning", __doc__)
+CHECK = Check("ungrounded-sum", "warning")
 
 
 class _Gaps(NamedTuple):

@@ -31,7 +31,7 @@ from psl_lsp.lint.evidence.wording import constant_text
 from psl_lsp.model.forms import form_of
 from psl_lsp.syntax.tokens import quote
 
-CHECK = Check("unknown-constant", "warning", __doc__)
+CHECK = Check("unknown-constant", "warning")
 
 # Comparing spellings is slow, and more constants than this are absent data, not slips.
 _MAX_RESPELT = 30

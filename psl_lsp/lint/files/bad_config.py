@@ -23,4 +23,4 @@ predicates:
 
 from psl_lsp.lint.check import Check
 
-CHECK = Check("bad-config", "error", __doc__)
+CHECK = Check("bad-config", "error")

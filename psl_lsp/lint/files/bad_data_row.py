@@ -23,4 +23,4 @@ target Frost/1: hilltop
 
 from psl_lsp.lint.check import Check
 
-CHECK = Check("bad-data-row", "error", __doc__)
+CHECK = Check("bad-data-row", "error")

@@ -17,4 +17,4 @@ ignore = ["linqs-differs"]
 
 from psl_lsp.lint.check import Check
 
-CHECK = Check("bad-settings", "error", __doc__)
+CHECK = Check("bad-settings", "error")

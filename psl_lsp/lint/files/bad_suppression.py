@@ -18,4 +18,4 @@ It silences nothing. Each suppression names its codes, so that it cannot hide a 
 
 from psl_lsp.lint.check import Check
 
-CHECK = Check("bad-suppression", "warning", __doc__)
+CHECK = Check("bad-suppression", "warning")

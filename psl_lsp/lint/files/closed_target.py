@@ -25,4 +25,4 @@ targets:
 
 from psl_lsp.lint.check import Check
 
-CHECK = Check("closed-target", "error", __doc__)
+CHECK = Check("closed-target", "error")

@@ -22,4 +22,4 @@ target Frost/1: hilltop
 
 from psl_lsp.lint.check import Check
 
-CHECK = Check("duplicate-row", "error", __doc__)
+CHECK = Check("duplicate-row", "error")

@@ -28,4 +28,4 @@ predicates:
 
 from psl_lsp.lint.check import Check
 
-CHECK = Check("linqs-differs", "warning", __doc__)
+CHECK = Check("linqs-differs", "warning")

@@ -29,4 +29,4 @@ predicates:
 
 from psl_lsp.lint.check import Check
 
-CHECK = Check("missing-file", "warning", __doc__)
+CHECK = Check("missing-file", "warning")

@@ -23,4 +23,4 @@ target Frost/1: hilltop
 
 from psl_lsp.lint.check import Check
 
-CHECK = Check("observed-target", "error", __doc__)
+CHECK = Check("observed-target", "error")

@@ -17,4 +17,4 @@ checked. Where it is clear what was meant, as with `=>` for `->` or `.5` for `0.
 
 from psl_lsp.lint.check import Check
 
-CHECK = Check("syntax-error", "error", __doc__)
+CHECK = Check("syntax-error", "error")

@@ -25,4 +25,4 @@ predicates:
 
 from psl_lsp.lint.check import Check
 
-CHECK = Check("truth-without-target", "warning", __doc__)
+CHECK = Check("truth-without-target", "warning")

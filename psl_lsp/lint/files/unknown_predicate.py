@@ -24,4 +24,4 @@ targets:
 
 from psl_lsp.lint.check import Check
 
-CHECK = Check("unknown-predicate", "error", __doc__)
+CHECK = Check("unknown-predicate", "error")

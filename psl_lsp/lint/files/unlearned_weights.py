@@ -33,4 +33,4 @@ options:
 
 from psl_lsp.lint.check import Check
 
-CHECK = Check("unlearned-weights", "hint", __doc__)
+CHECK = Check("unlearned-weights", "hint")

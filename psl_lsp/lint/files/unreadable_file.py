@@ -13,4 +13,4 @@ iconv -f latin1 -t utf-8 old.txt > orchards.txt
 
 from psl_lsp.lint.check import Check
 
-CHECK = Check("unreadable-file", "error", __doc__)
+CHECK = Check("unreadable-file", "error")

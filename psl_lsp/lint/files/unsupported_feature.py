@@ -28,4 +28,4 @@ predicates:
 
 from psl_lsp.lint.check import Check
 
-CHECK = Check("unsupported-feature", "warning", __doc__)
+CHECK = Check("unsupported-feature", "warning")

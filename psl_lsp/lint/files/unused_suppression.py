@@ -19,4 +19,4 @@ or data that was not read.
 
 from psl_lsp.lint.check import Check
 
-CHECK = Check("unused-suppression", "warning", __doc__)
+CHECK = Check("unused-suppression", "warning")

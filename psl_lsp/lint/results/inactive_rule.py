@@ -34,7 +34,7 @@ from psl_lsp.engine.inference import Inference
 from psl_lsp.lint.check import Check
 from psl_lsp.model.decisions import is_decided
 
-CHECK = Check("inactive-rule", "hint", __doc__)
+CHECK = Check("inactive-rule", "hint")
 
 
 @CHECK.on_result

@@ -33,7 +33,7 @@ from psl_lsp.engine.inference import Inference
 from psl_lsp.lint.check import Check
 from psl_lsp.lint.evidence.targets import by_predicate
 
-CHECK = Check("undecided-target", "warning", __doc__)
+CHECK = Check("undecided-target", "warning")
 
 
 @CHECK.on_result

@@ -25,7 +25,7 @@ from psl_lsp.model.model import Model
 from psl_lsp.syntax.document import Statement
 from psl_lsp.syntax.tree import Atom
 
-CHECK = Check("arity-mismatch", "error", __doc__)
+CHECK = Check("arity-mismatch", "error")
 
 
 @CHECK.on_statement

@@ -30,7 +30,7 @@ from psl_lsp.syntax.docs import Note
 from psl_lsp.syntax.document import Fragment
 from psl_lsp.syntax.tree import Atom, Rule
 
-CHECK = Check("bad-doc-comment", "warning", __doc__)
+CHECK = Check("bad-doc-comment", "warning")
 
 
 @CHECK.on_model

@@ -25,7 +25,7 @@ from psl_lsp.model.model import Model
 from psl_lsp.syntax.document import Statement
 from psl_lsp.syntax.tree import LogicalRule
 
-CHECK = Check("conjunction-in-head", "error", __doc__)
+CHECK = Check("conjunction-in-head", "error")
 
 
 @CHECK.on_statement

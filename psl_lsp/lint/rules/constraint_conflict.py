@@ -36,7 +36,7 @@ from psl_lsp.lint.check import Check
 from psl_lsp.lint.text_stage import SoundRules
 from psl_lsp.syntax.tree import ArithmeticRule
 
-CHECK = Check("constraint-conflict", "warning", __doc__)
+CHECK = Check("constraint-conflict", "warning")
 
 
 @CHECK.on_model

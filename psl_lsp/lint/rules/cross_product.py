@@ -26,7 +26,7 @@ from psl_lsp.lint.typos import slips
 from psl_lsp.model.forms import form_of
 from psl_lsp.syntax.tree import Atom, Comparison, Rule, Variable, children
 
-CHECK = Check("cross-product", "warning", __doc__)
+CHECK = Check("cross-product", "warning")
 
 
 @CHECK.on_rule

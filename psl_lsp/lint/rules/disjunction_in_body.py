@@ -24,7 +24,7 @@ from psl_lsp.model.model import Model
 from psl_lsp.syntax.document import Statement
 from psl_lsp.syntax.tree import LogicalRule
 
-CHECK = Check("disjunction-in-body", "error", __doc__)
+CHECK = Check("disjunction-in-body", "error")
 
 
 @CHECK.on_statement

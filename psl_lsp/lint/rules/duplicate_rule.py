@@ -23,7 +23,7 @@ from psl_lsp.lint.check import Check
 from psl_lsp.lint.rewriting import line_of, removing
 from psl_lsp.lint.text_stage import SoundRules
 
-CHECK = Check("duplicate-rule", "warning", __doc__)
+CHECK = Check("duplicate-rule", "warning")
 
 
 @CHECK.on_model

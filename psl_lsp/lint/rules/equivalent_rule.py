@@ -29,7 +29,7 @@ from psl_lsp.lint.text_stage import SoundRules
 from psl_lsp.syntax.document import Statement
 from psl_lsp.syntax.tree import Rule
 
-CHECK = Check("equivalent-rule", "warning", __doc__)
+CHECK = Check("equivalent-rule", "warning")
 
 
 @CHECK.on_model

@@ -23,7 +23,7 @@ from psl_lsp.lint.rewriting import formula_span
 from psl_lsp.model.forms import form_of
 from psl_lsp.syntax.tree import ArithmeticRule, Rule
 
-CHECK = Check("impossible-constraint", "warning", __doc__)
+CHECK = Check("impossible-constraint", "warning")
 
 
 @CHECK.on_rule

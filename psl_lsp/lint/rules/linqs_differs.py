@@ -41,7 +41,7 @@ from psl_lsp.source import Span
 from psl_lsp.syntax.document import Statement
 from psl_lsp.syntax.tree import ArithmeticRule
 
-CHECK = Check("linqs-differs", "warning", __doc__)
+CHECK = Check("linqs-differs", "warning")
 
 CHECK.on_rule(arithmetic.swallowed_terms)
 CHECK.on_rule(arithmetic.swallowed_factors)

@@ -20,7 +20,7 @@ from psl_lsp.lint.check import Check, Finding, Rewrite
 from psl_lsp.lint.rewriting import after, before, formula_span
 from psl_lsp.syntax.tree import Rule
 
-CHECK = Check("missing-weight", "error", __doc__)
+CHECK = Check("missing-weight", "error")
 
 
 @CHECK.on_rule

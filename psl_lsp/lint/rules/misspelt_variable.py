@@ -22,7 +22,7 @@ from psl_lsp.lint.rewriting import renaming
 from psl_lsp.lint.typos import slips
 from psl_lsp.syntax.tree import Rule
 
-CHECK = Check("misspelt-variable", "warning", __doc__)
+CHECK = Check("misspelt-variable", "warning")
 
 
 @CHECK.on_rule

@@ -28,7 +28,7 @@ from psl_lsp.model.model import Model
 from psl_lsp.syntax.document import Statement
 from psl_lsp.syntax.tree import Comparison, Constant, Variable
 
-CHECK = Check("mistyped-constant", "error", __doc__)
+CHECK = Check("mistyped-constant", "error")
 
 
 @CHECK.on_statement

@@ -22,7 +22,7 @@ from psl_lsp.lint.check import Check, Finding, Rewrite
 from psl_lsp.lint.typos import meant_variable
 from psl_lsp.syntax.tree import ArithmeticRule, Rule, Variable, walk
 
-CHECK = Check("misused-filter", "error", __doc__)
+CHECK = Check("misused-filter", "error")
 
 
 @CHECK.on_rule

@@ -23,7 +23,7 @@ from psl_lsp.lint.typos import meant_variable
 from psl_lsp.source import Span
 from psl_lsp.syntax.tree import ArithmeticRule, Cardinality, Rule, SummationVariable, Variable
 
-CHECK = Check("misused-summation", "error", __doc__)
+CHECK = Check("misused-summation", "error")
 
 
 @CHECK.on_rule

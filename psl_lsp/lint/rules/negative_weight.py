@@ -23,7 +23,7 @@ from psl_lsp.lint.rewriting import before, written
 from psl_lsp.source import Span
 from psl_lsp.syntax.tree import Atom, LogicalRule, Not, Rule
 
-CHECK = Check("negative-weight", "error", __doc__)
+CHECK = Check("negative-weight", "error")
 
 
 @CHECK.on_rule

@@ -35,7 +35,7 @@ from psl_lsp.model.forms import form_of
 from psl_lsp.syntax.coefficients import fixed_value
 from psl_lsp.syntax.tree import Rule
 
-CHECK = Check("one-sided-target", "warning", __doc__)
+CHECK = Check("one-sided-target", "warning")
 
 
 @CHECK.on_model

@@ -30,7 +30,7 @@ from psl_lsp.model.model import Model
 from psl_lsp.syntax.document import Statement
 from psl_lsp.syntax.tree import Atom, Filter, walk
 
-CHECK = Check("open-predicate-in-filter", "error", __doc__)
+CHECK = Check("open-predicate-in-filter", "error")
 
 
 @CHECK.on_statement

@@ -36,7 +36,7 @@ from psl_lsp.model.forms import form_of
 from psl_lsp.model.model import Model
 from psl_lsp.syntax.document import Statement
 
-CHECK = Check("rule-without-target", "warning", __doc__)
+CHECK = Check("rule-without-target", "warning")
 
 
 @CHECK.on_statement

@@ -23,7 +23,7 @@ from psl_lsp.lint.rewriting import as_arithmetic, formula_span, variables_in
 from psl_lsp.lint.splitting import is_clause
 from psl_lsp.syntax.tree import LogicalRule, Rule
 
-CHECK = Check("rule-without-variables", "error", __doc__)
+CHECK = Check("rule-without-variables", "error")
 
 
 @CHECK.on_rule

@@ -21,7 +21,7 @@ from psl_lsp.lint.check import Check, Finding, Rewrite
 from psl_lsp.lint.rewriting import has_comment, shown, written
 from psl_lsp.syntax.tree import Comparison, Product, Rule, ungrouped
 
-CHECK = Check("scaled-guard", "warning", __doc__)
+CHECK = Check("scaled-guard", "warning")
 
 
 @CHECK.on_rule

@@ -20,7 +20,7 @@ from psl_lsp.lint.check import Check, Finding, Rewrite
 from psl_lsp.lint.rewriting import shown, with_space_before
 from psl_lsp.syntax.tree import Rule
 
-CHECK = Check("squared-constraint", "error", __doc__)
+CHECK = Check("squared-constraint", "error")
 
 
 @CHECK.on_rule

@@ -22,7 +22,7 @@ from psl_lsp.lint.rewriting import formula_span, shown
 from psl_lsp.model.forms import form_of
 from psl_lsp.syntax.tree import Rule
 
-CHECK = Check("tautology", "warning", __doc__)
+CHECK = Check("tautology", "warning")
 
 
 @CHECK.on_rule

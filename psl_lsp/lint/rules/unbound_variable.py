@@ -46,7 +46,7 @@ from psl_lsp.syntax.tree import (
     literals,
 )
 
-CHECK = Check("unbound-variable", "error", __doc__)
+CHECK = Check("unbound-variable", "error")
 
 _REPORTED_PER_RULE = 20
 _NAMED = 4

@@ -31,7 +31,7 @@ from psl_lsp.spelling import nearest
 from psl_lsp.syntax.document import Statement
 from psl_lsp.syntax.tree import Atom
 
-CHECK = Check("unknown-predicate", "error", __doc__)
+CHECK = Check("unknown-predicate", "error")
 
 
 @CHECK.on_statement

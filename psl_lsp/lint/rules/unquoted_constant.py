@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from psl_lsp.lint.check import Check, Finding, Rewrite
 from psl_lsp.syntax.tree import Constant, Rule
 
-CHECK = Check("unquoted-constant", "error", __doc__)
+CHECK = Check("unquoted-constant", "error")
 
 
 @CHECK.on_rule

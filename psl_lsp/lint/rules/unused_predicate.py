@@ -29,7 +29,7 @@ from psl_lsp.lint.check import Check
 from psl_lsp.lint.text_stage import SoundRules
 from psl_lsp.model.discovery import rule_files_for
 
-CHECK = Check("unused-predicate", "hint", __doc__)
+CHECK = Check("unused-predicate", "hint")
 
 
 @CHECK.on_model

@@ -21,7 +21,7 @@ from psl_lsp.lint.rewriting import formula_span, with_space_before
 from psl_lsp.source import Span
 from psl_lsp.syntax.tree import Rule
 
-CHECK = Check("weighted-constraint", "error", __doc__)
+CHECK = Check("weighted-constraint", "error")
 
 
 @CHECK.on_rule

@@ -24,7 +24,7 @@ from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.lint.check import Check
 from psl_lsp.lint.text_stage import SoundRules
 
-CHECK = Check("zero-weight", "warning", __doc__)
+CHECK = Check("zero-weight", "warning")
 
 
 @CHECK.on_model
