@@ -136,13 +136,15 @@ def structure(node: Node, rename: Callable[[str], Hashable] = str) -> Hashable:
     """What a node says, without where and how it is spelt. `rename` gives what stands for each variable."""
     label: Hashable = None
     match node:
-        case Group():
-            return structure(node.inner, rename)
         case Variable() | SummationVariable():
             return (type(node).__name__, rename(node.name))
-        case Constant(value=label) | Number(value=label):
-            pass
-        case Atom(key=label) | Comparison(operator=label) | Junction(operator=label) | Extremum(function=label):
+        case Atom():
+            return ("Atom", node.key, *[structure(argument, rename) for argument in node.arguments])
+        case Constant() | Number():
+            return (type(node).__name__, node.value)
+        case Group():
+            return structure(node.inner, rename)
+        case Comparison(operator=label) | Junction(operator=label) | Extremum(function=label):
             pass
         case Sum() | Product():
             label = tuple(operator or "*" for operator in node.operators)

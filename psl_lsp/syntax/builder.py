@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, cast
 
@@ -34,7 +34,7 @@ def build_rule(tokens: Sequence[Token]) -> tree.Rule:
             fed += 1
         weight, left, connective, right, endings, filters = parser.feed_eof()  # type: ignore[no-untyped-call]
     except UnexpectedToken:
-        raise unexpected(tokens, fed, _accepted_after(tokens[:fed])) from None
+        raise unexpected(tokens, fed, _accepted_after(tuple(token.type for token in tokens[:fed]))) from None
     span = span_of(tokens[0]).through(span_of(tokens[-1]))
     frame = (_weight(weight) if weight else None, *_endings(endings), span)
     rule: tree.Rule
@@ -64,11 +64,13 @@ def _table_file() -> str | bool:
         return False
 
 
-def _accepted_after(tokens: Sequence[Token]) -> set[str]:
-    # A fresh parser, because the one that failed may have reduced on the bad token.
+@lru_cache(maxsize=256)
+def _accepted_after(kinds: tuple[str, ...]) -> set[str]:
+    # A fresh parser, because the one that failed may have reduced on the bad token. It builds no tree.
     parser = _grammar().parse_interactive()
-    for token in tokens:
-        parser.feed_token(token)
+    parser.parser_state.parse_conf.callbacks = {}
+    for kind in kinds:
+        parser.feed_token(Token(kind, ""))
     return cast(set[str], parser.accepts())  # type: ignore[no-untyped-call]
 
 

@@ -43,7 +43,8 @@ _PATTERNS = {
     "_COLON": ":",
     "STRAY": r"\S",
 }
-_TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items()))
+# The lookahead saves trying every pattern at every space.
+_TOKEN = re.compile(r"(?=\S)(?:{})".format("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items())))
 
 
 def tokenize(text: str) -> list[Token]:

@@ -212,6 +212,9 @@ Rule = LogicalRule | ArithmeticRule
 
 def children(node: Node) -> tuple[Node, ...]:
     match node:
+        # Most nodes are these, and each case that fails takes time.
+        case Variable():
+            return ()
         case (
             Atom(arguments=parts)
             | Junction(parts=parts)
@@ -244,9 +247,9 @@ def ungrouped(expression: Expression) -> Expression:
     return expression
 
 
-def is_scalar(expression: Expression) -> bool:
+def is_scalar(expression: Node) -> bool:
     """Whether it is a coefficient: something with no atom or comparison in it."""
-    return not any(isinstance(node, Atom | Comparison) for node in walk(expression))
+    return not isinstance(expression, Atom | Comparison) and all(map(is_scalar, children(expression)))
 
 
 def literals(formula: Expression, negated: bool = False) -> Iterator[tuple[Atom | Comparison, bool]]:

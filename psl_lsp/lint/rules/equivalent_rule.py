@@ -18,6 +18,7 @@ the order of terms, a common factor, and logic written as arithmetic.
 ```
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -35,7 +36,9 @@ CHECK = Check("equivalent-rule", "warning")
 @CHECK.on_model
 def _equivalents(sound: SoundRules) -> Iterator[Diagnostic]:
     firsts: dict[str, Statement] = {}
-    for statement in sound.distinct:
+    # A meaning is costly, and only rules on the same predicates can share one.
+    uses = Counter(statement.rule.signatures for statement in sound.distinct)
+    for statement in (statement for statement in sound.distinct if uses[statement.rule.signatures] > 1):
         original = firsts.setdefault(meaning_of(statement.rule).key, statement)
         if original is not statement:
             place, first = statement.location, original.location
