@@ -1,22 +1,20 @@
 """Running a model, and choosing its config."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-from uuid import uuid4
+from typing import TYPE_CHECKING
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcInvalidParams
 
 from psl_lsp.diagnostics import ModelError, UsageError, counted, listed
-from psl_lsp.progress import Progress, silent
 from psl_lsp.server import jobs, messages
 from psl_lsp.server.buffers import NOWHERE, path_of
-from psl_lsp.server.connection import Connection, RequestFailedError, shaped
+from psl_lsp.server.connection import RequestFailedError, shaped
 from psl_lsp.server.messages import ModelParams, ModelResult, RunOptions
+from psl_lsp.server.progress_bar import progress_bar
 from psl_lsp.server.state import Server
 from psl_lsp.settings import save_choice
 
@@ -28,22 +26,19 @@ _SECONDS_FOR_HOVERS = 3.0
 
 
 def register(server: Server) -> None:
-    running: set[asyncio.Task[Any]] = set()
-    server.connection.on_command(messages.RUN_INFERENCE, partial(_run_inference, server, running))
-    server.connection.on_command(messages.CANCEL_INFERENCE, partial(_cancel_inference, server, running))
+    server.connection.on_command(messages.RUN_INFERENCE, partial(_run_inference, server))
+    server.connection.on_command(messages.CANCEL_INFERENCE, partial(_cancel_inference, server))
     server.connection.on_command(messages.CHOOSE_CONFIG, partial(_choose_config, server))
     server.connection.request(messages.MODEL, ModelParams, partial(_model, server))
 
 
-async def _run_inference(
-    server: Server, running: set[asyncio.Task[Any]], params: types.ExecuteCommandParams
-) -> "Summary":
+async def _run_inference(server: Server, params: types.ExecuteCommandParams) -> "Summary":
     [path] = _paths(params, "the URI of a rule file or config")
     options = shaped(params.arguments[1], RunOptions) if params.arguments and params.arguments[1:] else RunOptions()
     server.workspace.look_at_disk()
     _require_a_choice(server, path)
     task = asyncio.create_task(_run(server, path, options, params.work_done_token))
-    running.add(task)
+    server.cancellable.add(task)
     try:
         return await task
     except ModelError as error:
@@ -52,7 +47,7 @@ async def _run_inference(
         server.runs.make_way()
         raise
     finally:
-        running.discard(task)
+        server.cancellable.discard(task)
         # The diagnostics and the status must be there when the answer is.
         server.refresh()
 
@@ -63,7 +58,7 @@ async def _run(server: Server, path: Path, options: RunOptions, token: types.Pro
     history.decisions = options.get("decisions", True)
     if server.workspace.analysis(path) not in server.analyses():
         server.pinned.add(history.path)
-    async with _progress_bar(server.connection, f"Inferring {path.name}", token) as progress:
+    with progress_bar(server.connection, f"Inferring {path.name}", token) as progress:
         server.runs.make_way()
         summary = await server.runs.run(path, partial(jobs.explicit_step, decisions=history.decisions), progress)
         if summary["status"] != "infeasible":
@@ -91,39 +86,9 @@ def _errors_text(path: Path, error: ModelError) -> str:
     return "\n".join([f"`{path.name}` cannot be run: it has {counted(len(error.diagnostics), 'error')}.", *quoted])
 
 
-@asynccontextmanager
-async def _progress_bar(
-    connection: Connection, title: str, token: types.ProgressToken | None
-) -> AsyncIterator[Progress]:
-    """Its button cancels the current task."""
-    bars = connection.work_done_progress
-    if token is None and connection.supports("window.work_done_progress"):
-        with suppress(JsonRpcException, TimeoutError):
-            await asyncio.wait_for(bars.create_async(created := str(uuid4())), timeout=1)
-            token = created
-    if token is None or (task := asyncio.current_task()) is None:
-        yield silent
-        return
-    bars.begin(token, types.WorkDoneProgressBegin(title, cancellable=True, percentage=0))
-    bars.tokens[token].add_done_callback(lambda _: task.cancel())
-    shown = 0
-
-    def report(stage: str, done: float, /) -> None:
-        # A bar must not go back, so each stage has its own part of it.
-        nonlocal shown
-        start, end = {"Reading data": (0, 20), "Grounding": (20, 40)}.get(stage, (40, 100))
-        shown = max(shown, min(round(start + done * (end - start)), 100))
-        bars.report(token, types.WorkDoneProgressReport(cancellable=True, message=stage, percentage=shown))
-
-    try:
-        yield report
-    finally:
-        bars.end(token, types.WorkDoneProgressEnd())
-
-
-async def _cancel_inference(server: Server, running: set[asyncio.Task[Any]], _: types.ExecuteCommandParams) -> None:
+async def _cancel_inference(server: Server, _: types.ExecuteCommandParams) -> None:
     server.live.cancel()
-    for task in running:
+    for task in server.cancellable:
         task.cancel()
 
 

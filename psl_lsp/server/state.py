@@ -4,6 +4,7 @@ import asyncio
 import time
 import traceback
 from pathlib import Path
+from typing import Any
 
 from lsprotocol import types
 
@@ -45,6 +46,8 @@ class Server:
         self.live = Live(self.runs)
         self.pinned: set[Path] = set()
         """Files that were run without being open. They have diagnostics too."""
+        self.cancellable: set[asyncio.Task[Any]] = set()
+        """The runs that the user has started."""
         self._edited: dict[Path, None] = {}
         self._timer: asyncio.TimerHandle | None = None
         self._statuses: dict[History, StatusParams] = {}
