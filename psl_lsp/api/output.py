@@ -12,6 +12,7 @@ from psl_lsp.files import replacing
 from psl_lsp.model.facts import Table
 from psl_lsp.model.loading import dependencies
 from psl_lsp.model.model import Model
+from psl_lsp.store.location import SUFFIX
 
 
 def target_rows(inference: Inference, table: Table) -> Iterator[tuple[tuple[str, ...], float]]:
@@ -39,8 +40,8 @@ def write_beliefs(inference: Inference, folder: Path) -> list[Path]:
 def refuse_to_replace_inputs(model: Model, outputs: Iterable[Path]) -> None:
     inputs = [path for path in dependencies(model) if path.exists()]
     for path in outputs:
-        if path.exists() and any(map(path.samefile, inputs)):
-            raise UsageError(f"The output would replace `{path}`, which the model reads. Choose another folder.")
+        if path.exists() and (path.resolve().suffix == SUFFIX or any(map(path.samefile, inputs))):
+            raise UsageError(f"The output would replace `{path}`, which the model reads. Choose another place.")
 
 
 def belief_text(belief: float) -> str:

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import psl_lsp
+from psl_lsp.cli.escaping import printable
 from psl_lsp.cli.moves import limit_option, report_moves
 from psl_lsp.cli.options import data_option, json_option, model_argument
-from psl_lsp.cli.terminal import note_decisions, printable, progress_bar
+from psl_lsp.cli.terminal import note_decisions, progress_bar
 from psl_lsp.diagnostics import ModelError, counted, listed
 from psl_lsp.model.decisions import Decision, History
 

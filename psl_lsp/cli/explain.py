@@ -79,7 +79,7 @@ def command(
     else:
         show_explanation(result, atom, raw=raw, show_all=show_all)
     if atom is not None and graphml:
-        _write_graph(result, atom, graphml, psl_lsp.Session(model, data=data).store_path)
+        _write_graph(result, atom, graphml)
     sys.exit(0 if result.status == "optimal" else 1)
 
 
@@ -99,13 +99,11 @@ def _show_rules(result: "Result", as_json: bool) -> None:
         show_rules(result.rules())
 
 
-def _write_graph(result: "Result", atom: str, path: Path, store: Path) -> None:
+def _write_graph(result: "Result", atom: str, path: Path) -> None:
+    from psl_lsp.api.output import refuse_to_replace_inputs
     from psl_lsp.explain.graphml import graphml
-    from psl_lsp.model.loading import dependencies
 
-    inputs = {store, *dependencies(result.run.inference.model)}
-    if path.exists() and any(read.exists() and path.samefile(read) for read in inputs):
-        raise UsageError(f"The graph would replace `{path}`, which the model reads. Choose another file.")
+    refuse_to_replace_inputs(result.run.inference.model, [path])
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as stream:
         stream.write(graphml(result.explainer.graph([atom], MAX_GRAPH_RULES)))

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from psl_lsp.cli.terminal import printable
+from psl_lsp.cli.escaping import path_text, printable
 from psl_lsp.diagnostics import counted
 from psl_lsp.explain import views
 from psl_lsp.explain.numbers import force_text, value_text
@@ -214,10 +214,7 @@ def _weight(rule: views.RuleView) -> str:
 
 
 def _place(place: views.Place | None) -> str:
-    if place is None:
-        return ""
-    path = Path(place.path)
-    return f"{path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path}:{place.line}"
+    return f"{path_text(Path(place.path))}:{place.line}" if place else ""
 
 
 def _valued(atom: views.AtomView) -> Text:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from psl_lsp.cli.terminal import printable
+from psl_lsp.cli.escaping import printable
 from psl_lsp.diagnostics import counted
 from psl_lsp.explain.numbers import decimals
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 import click
 
-from psl_lsp.cli.escaping import printable as printable
+from psl_lsp.cli.escaping import printable
 from psl_lsp.cli.frames import framed
 from psl_lsp.diagnostics import Diagnostic, counted, listed
 from psl_lsp.progress import Progress, silent

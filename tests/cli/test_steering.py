@@ -3,6 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
+import psl_lsp
 from psl_lsp.cli import main
 from tests.fixtures import write_model
 
@@ -62,3 +63,12 @@ def test_runs_are_saved_shown_and_compared(call, tmp_path):
     assert json.loads(call("explain", "Is(b)", "--run", "low", "--json").stdout)["value"] == pytest.approx(0.25)
     call("runs delete", "low")
     call("runs show", "low", status=2)
+
+
+@pytest.mark.parametrize("saved", [[], ["--run", "first"]])
+def test_a_graph_never_replaces_the_store(tmp_path, saved):
+    model = write_model(tmp_path, "T(X) = 1 .", targets={"T/1": "a"})
+    psl_lsp.Session(model).save("first")
+    store = tmp_path / "config.json.psl-store"
+    assert CliRunner().invoke(main, ["explain", str(model), "T(a)", *saved, "--graphml", str(store)]).exit_code == 2
+    assert psl_lsp.Session(model).open("first").value("T(a)") == pytest.approx(1)
