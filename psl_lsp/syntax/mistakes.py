@@ -25,6 +25,7 @@ _OPERATORS = {
     "@MIN": "@Min",
     "@MAX": "@Max",
 }
+_ARITHMETIC = {"PLUS", "STAR", "SLASH", "CARDINALITY", "EXTREMUM"}
 _CLOSERS = {"RPAR": "`)`", "RBRACKET": "`]`", "RBRACE": "`}`"}
 _OPENERS = {"LPAR": "`(`", "LBRACKET": "`[`"}
 
@@ -41,6 +42,8 @@ def unexpected(tokens: Sequence[Token], index: int, accepted: Collection[str]) -
     """Explains why `tokens[index]` cannot follow those before it. An index past the end means the end of the rule."""
     found = tokens[index] if index < len(tokens) else None
     previous = tokens[index - 1] if index else None
+    if found == "=>" and _is_arithmetic(tokens, index):
+        return MistakeError(span_of(tokens[index]), "Expected `>=`, which is how PSL writes this relation.", ">=")
     if found and (mistake := _foreign(found)):
         return mistake
     if previous and "LPAR" in accepted and (mistake := _foreign(previous)):
@@ -140,6 +143,12 @@ def _expected(accepted: Collection[str]) -> str:
     if "STAR" not in accepted:
         choices |= {**_OPENERS, "NAME": "a variable", "NUMBER": "a number", "LBRACE": "a filter"}
     return listed(list(dict.fromkeys(words for kind, words in choices.items() if kind in accepted)), "or")
+
+
+def _is_arithmetic(tokens: Sequence[Token], connective: int) -> bool:
+    """A number within parentheses may be a constant without its quotes."""
+    beside = tokens[max(connective - 1, 0) : connective + 2]
+    return any(token.type == "NUMBER" for token in beside) or any(token.type in _ARITHMETIC for token in tokens)
 
 
 def _is_term(tokens: Sequence[Token]) -> bool:
