@@ -77,6 +77,11 @@ def replacing(path: Path) -> Iterator[TextIO]:
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)
+    except OSError as error:
+        # The user knows nothing of the draft.
+        if error.filename in (None, str(draft)):
+            error.filename = str(path)
+        raise
     finally:
         draft.unlink(missing_ok=True)
 

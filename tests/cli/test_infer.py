@@ -97,3 +97,10 @@ def test_a_stopped_run_says_that_its_beliefs_break_a_constraint(tmp_path):
     result = infer(model, "--time-limit", 0)
     assert result.exit_code == 1
     assert "but a constraint is missed by" in result.stderr
+
+
+def test_a_file_that_cannot_be_written_is_named(model, tmp_path):
+    (tmp_path / "out/KNOWS.txt").mkdir(parents=True)
+    result = infer(model, "--output", tmp_path / "out")
+    assert result.exit_code == 2
+    assert result.stderr.rstrip().endswith("KNOWS.txt")
