@@ -1,5 +1,6 @@
 """Beliefs as text, in the files that LINQS writes."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -9,10 +10,12 @@ import numpy as np
 from psl_lsp.diagnostics import UsageError
 from psl_lsp.engine.inference import Inference
 from psl_lsp.files import replacing
-from psl_lsp.model.facts import Table
+from psl_lsp.model.facts import Facts, Table
 from psl_lsp.model.loading import dependencies
 from psl_lsp.model.model import Model
 from psl_lsp.store.location import SUFFIX
+
+_SEPARATOR = re.compile(r"[\t\r\n]")
 
 
 def target_rows(inference: Inference, table: Table) -> Iterator[tuple[tuple[str, ...], float]]:
@@ -27,6 +30,7 @@ def write_beliefs(inference: Inference, folder: Path) -> list[Path]:
     """Writes `PREDICATE.txt` for each predicate with targets. No file is replaced before all are written."""
     files = {folder / f"{key}.txt": table for key, table in inference.facts.tables.items() if table.is_target.any()}
     refuse_to_replace_inputs(inference.model, files)
+    _refuse_broken_rows(inference.facts)
     folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as drafts:
         for path, table in files.items():
@@ -48,3 +52,12 @@ def belief_text(belief: float) -> str:
     """Enough digits that a sum of many beliefs still meets its constraint."""
     digits = f"{belief + 0.0:.9f}".rstrip("0")
     return digits + "0" * digits.endswith(".")
+
+
+def _refuse_broken_rows(facts: Facts) -> None:
+    """A row in a config can hold a constant that a line of a file cannot."""
+    if not _SEPARATOR.search("".join(facts.constants)):
+        return
+    for atom in facts.target_atoms.tolist():
+        if _SEPARATOR.search("".join(facts.arguments_of(atom))):
+            raise UsageError(f"`{facts.text_of(atom)}` has a tab or a line break, which no data file can hold.")

@@ -104,3 +104,9 @@ def test_a_file_that_cannot_be_written_is_named(model, tmp_path):
     result = infer(model, "--output", tmp_path / "out")
     assert result.exit_code == 2
     assert result.stderr.rstrip().endswith("KNOWS.txt")
+
+
+def test_a_constant_that_would_break_a_row_is_not_written(tmp_path):
+    config = json.dumps({"rules": ["T(X) = 1 ."], "predicates": {"T/1": {"targets": [["a\tb"]]}}})
+    result = infer(write_files(tmp_path, f"//- model.json\n{config}"), "--output", tmp_path / "out")
+    assert (result.exit_code, (tmp_path / "out").exists()) == (2, False)
