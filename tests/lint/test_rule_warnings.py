@@ -218,3 +218,16 @@ def test_a_constraint_on_observations_alone_is_a_hint():
         only="rule-without-target",
     )
     assert found.severity == "hint"
+
+
+def test_equivalent_rules_that_differ_only_in_constants_are_one_finding():
+    [found] = check(
+        """
+        1: Is(A, 'x') & Near(A, B) -> !Is(B, 'x')
+        1: Is(A, 'y') & Near(A, B) -> !Is(B, 'y')
+        2: Is(A, 'x') & Near(B, A) -> !Is(B, 'x')
+        ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ equivalent-rule: The same goes for 1 more rule like it
+        3: Is(A, 'y') & Near(B, A) -> !Is(B, 'y')
+        """
+    )
+    assert [note.location.line for note in found.related] == [0, 3]

@@ -18,34 +18,59 @@ the order of terms, a common factor, and logic written as arithmetic.
 ```
 """
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from psl_lsp.diagnostics import Diagnostic, Related, listed
+from psl_lsp.diagnostics import Diagnostic, Related, counted, listed
 from psl_lsp.lint.check import Check
 from psl_lsp.lint.equivalence import meaning_of
-from psl_lsp.lint.rewriting import line_of
+from psl_lsp.lint.rewriting import formula_span, line_of, written
 from psl_lsp.lint.text_stage import SoundRules
 from psl_lsp.syntax.document import Statement
-from psl_lsp.syntax.tree import Rule
+from psl_lsp.syntax.tokens import STRING
+from psl_lsp.syntax.tree import Constant, Rule
 
 CHECK = Check("equivalent-rule", "warning")
 
 
 @CHECK.on_model
 def _equivalents(sound: SoundRules) -> Iterator[Diagnostic]:
-    firsts: dict[str, Statement] = {}
+    """Rules that are written out for each constant share one cause, and get one finding."""
+    families = defaultdict(list)
+    for statement, original in _repetitions(sound.distinct):
+        rule = statement.rule
+        family = (
+            (_template(rule, statement.excerpt.text), _how(rule, original.rule)) if rule.all(Constant) else statement
+        )
+        families[family].append((statement, original))
+    for (statement, original), *others in families.values():
+        place, first = statement.location, original.location
+        message = f"This rule says the same as the one on {line_of(first, place)}{_how(statement.rule, original.rule)}"
+        if others:
+            message += f" The same goes for {counted(len(others), 'more rule')} like it, with other constants."
+        notes = (
+            Related(other.location, f"This says the same as {line_of(earlier.location, other.location)}.")
+            for other, earlier in others
+        )
+        yield CHECK.at(place, message, [Related(first, "This rule says the same."), *notes])
+
+
+def _repetitions(statements: list[Statement]) -> Iterator[tuple[Statement, Statement]]:
     # A meaning is costly, and only rules on the same predicates can share one.
-    uses = Counter(statement.rule.signatures for statement in sound.distinct)
-    for statement in (statement for statement in sound.distinct if uses[statement.rule.signatures] > 1):
-        original = firsts.setdefault(meaning_of(statement.rule).key, statement)
-        if original is not statement:
-            place, first = statement.location, original.location
-            message = (
-                f"This rule says the same as the one on {line_of(first, place)}{_how(statement.rule, original.rule)}"
-            )
-            yield CHECK.at(place, message, [Related(first, "This rule says the same.")])
+    uses = Counter(statement.rule.signatures for statement in statements)
+    firsts: dict[str, Statement] = {}
+    for statement in statements:
+        if uses[statement.rule.signatures] > 1:
+            original = firsts.setdefault(meaning_of(statement.rule).key, statement)
+            if original is not statement:
+                yield statement, original
+
+
+@lru_cache(maxsize=2**12)
+def _template(rule: Rule, text: str) -> str:
+    return re.sub(STRING, "", written(formula_span(rule), text))
 
 
 @lru_cache(maxsize=2**12)
