@@ -13,7 +13,7 @@ from psl_lsp.api.running import Run, model_with_config, run
 from psl_lsp.api.trying import RuleName, try_out
 from psl_lsp.diagnostics import UsageError
 from psl_lsp.engine.decided import Effect, apply_decisions
-from psl_lsp.files import absolute
+from psl_lsp.files import Reader, absolute, read_source
 from psl_lsp.model.data import load_facts
 from psl_lsp.model.decisions import TAKING_BACK, Decision, History, Kind, Pattern
 from psl_lsp.model.facts import Facts
@@ -48,6 +48,7 @@ class Session:
         """`source` is a rule file, a config or a loaded model. For saved runs alone, it may be the store itself."""
         self.source = source if isinstance(source, Model) else absolute(Path(source))
         self.progress = progress
+        self.read: Reader = read_source
         self.current: Result | None = None
         self.previous: Result | None = None
         self._data = None if data is None else absolute(Path(data))
@@ -55,7 +56,8 @@ class Session:
 
     @property
     def model(self) -> Model:
-        return self.source if isinstance(self.source, Model) else load_model(self.source, data=self._data)
+        source = self.source
+        return source if isinstance(source, Model) else load_model(source, data=self._data, read=self.read)
 
     @property
     def history(self) -> History:

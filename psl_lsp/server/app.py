@@ -19,6 +19,7 @@ from psl_lsp.server import commands, features
 from psl_lsp.server.buffers import path_of
 from psl_lsp.server.connection import RequestFailedError, shaped
 from psl_lsp.server.messages import Options
+from psl_lsp.server.pipelines.requests import Pipelines
 from psl_lsp.server.state import Server
 from psl_lsp.server.viewer.bridge import Bridge
 
@@ -28,7 +29,7 @@ def serve() -> None:
     _keep_in_step(server)
     commands.register(server)
     features.register(server)
-    viewer = Bridge(server)
+    viewer = Bridge(server, Pipelines(server))
     server.connection.on(types.INITIALIZED, lambda _: viewer.watch_stores())
     logging.basicConfig(level=logging.ERROR)
     logging.root.handlers[0].addFilter(_is_unexpected)

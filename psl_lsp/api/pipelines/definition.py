@@ -20,18 +20,23 @@ Report = TypeVar("Report")
 
 @dataclass(frozen=True)
 class PipelineOption:
-    """A text with `choices` must be one of them."""
+    """A text with `choices` must be one of them.
+
+    `offered` lists the values that the input has room for, each with a label, for an editor to choose from. It gets the
+    options that are set so far.
+    """
 
     name: str
     kind: Literal["text", "path", "texts"]
     description: str
     required: bool = False
     choices: tuple[str, ...] = ()
+    offered: Callable[[Options], Mapping[str, str]] | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Phase:
-    """`name` is the stem of the phase's files, and `rules` the file that a project gets a copy of.
+    """`name` is the stem of the phase's config, and `rules` the file that a project gets a copy of.
 
     `predicates` gives each its arity. `twins` names, for some of them, a closed predicate that holds at 1 for each of
     their listed atoms, also for those that the user adds. Twins need no declaration and no data.
@@ -59,6 +64,12 @@ class Pipeline(Generic[Report]):
     phases: Callable[[Options], Sequence[Phase]]
     run: Callable[["Runner"], Report]
     write: Callable[[Report, Path], None]
+
+
+def pipeline_names() -> list[str]:
+    from importlib.metadata import entry_points
+
+    return sorted(entry_points(group=ENTRY_POINTS).names)
 
 
 def find_pipeline(name: str) -> Pipeline[Any]:

@@ -35,7 +35,7 @@ class PhaseFiles:
 
     @property
     def own_rules(self) -> Path:
-        return self.config.with_suffix(".psl")
+        return self.config.with_name(self.phase.rules.name)
 
     @property
     def rules(self) -> Path:

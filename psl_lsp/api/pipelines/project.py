@@ -16,7 +16,7 @@ from psl_lsp.api.pipelines.project_file import (
     write_project_file,
 )
 from psl_lsp.diagnostics import Diagnostic, ModelError, UsageError, listed
-from psl_lsp.files import absolute
+from psl_lsp.files import Reader, absolute, read_source
 from psl_lsp.model.decisions import Kind
 from psl_lsp.progress import Progress, silent
 
@@ -43,6 +43,7 @@ class Project(Generic[Report]):
     pipeline: Pipeline[Report]
     options: Options
     file: Path | None = None
+    read: Reader = field(default=read_source, repr=False)
     _sessions: "dict[Path, Session]" = field(default_factory=dict, repr=False)
 
     @staticmethod
@@ -62,7 +63,7 @@ class Project(Generic[Report]):
         if path.name.endswith(SUFFIX):
             return Project.open(path)
         projects = map(Project.open, project_files(path.parent.parent) if path.parent.name == FOLDER else ())
-        return next((project for project in projects if path.stem in project.phases), None)
+        return next((project for project in projects if project.phase_at(path)), None)
 
     @classmethod
     def unsaved(cls, folder: str | PathLike[str], pipeline: Pipeline[Report], options: Options) -> "Project[Report]":
@@ -100,7 +101,20 @@ class Project(Generic[Report]):
         if phase not in self.phases:
             raise UsageError(f"There is no phase `{phase}`, only {listed([f'`{name}`' for name in self.phases])}.")
         config = self.phases[phase].config
-        return self._sessions.setdefault(config, Session(config))
+        session = self._sessions.setdefault(config, Session(config))
+        session.read = self.read
+        return session
+
+    def phase_at(self, path: Path) -> str | None:
+        """The phase whose rules or config this is."""
+        return next((name for name, files in self.phases.items() if path in (files.own_rules, files.config)), None)
+
+    def phase_of(self, predicate: str) -> str:
+        """The first phase with a predicate, which is the one that infers it."""
+        for name, files in self.phases.items():
+            if predicate.upper() in map(str.upper, files.phase.predicates):
+                return name
+        raise UsageError(f"No phase of this project has the predicate `{predicate}`.")
 
     def run(self, progress: Progress = silent) -> Outcome[Report]:
         """Runs all phases under their stored decisions, and writes the pipeline's results into the folder."""
@@ -132,6 +146,24 @@ class Project(Generic[Report]):
         except (ModelError, UsageError):
             # The files must keep no trace of a refused decision.
             self._run(progress, None)
+            raise
+
+    def undo(self, phase: str, progress: Progress = silent) -> Outcome[Report]:
+        """Takes back the last step in a phase, and runs all phases."""
+        session = self.session(phase)
+        if not ((history := session.history).done and session.store.undo(history)):
+            raise UsageError("There is no decision to undo.")
+        return self.run(progress)
+
+    def redo(self, phase: str, progress: Progress = silent) -> Outcome[Report]:
+        """As in `decide`, the phase is generated with the step in view. If it cannot hold, it stays undone."""
+        session = self.session(phase)
+        if not ((history := session.history).undone and session.store.redo(history)):
+            raise UsageError("There is no decision to redo.")
+        try:
+            return self.run(progress)
+        except (ModelError, UsageError):
+            self.undo(phase, progress)
             raise
 
     def _reload(self) -> None:

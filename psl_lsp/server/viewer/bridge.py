@@ -12,6 +12,7 @@ from psl_lsp.model.decisions import TAKING_BACK
 from psl_lsp.server.buffers import path_of
 from psl_lsp.server.jobs import Texts
 from psl_lsp.server.live import is_live
+from psl_lsp.server.pipelines.requests import Pipelines
 from psl_lsp.server.runs import History
 from psl_lsp.server.state import Server
 from psl_lsp.server.viewer import jobs
@@ -25,8 +26,8 @@ _CHANGING_THE_VIEW = ("whatIf", "show", "deleteRun")
 
 
 class Bridge:
-    def __init__(self, server: Server) -> None:
-        self._server = server
+    def __init__(self, server: Server, pipelines: Pipelines) -> None:
+        self._server, self._pipelines = server, pipelines
         self._last_run = self._changes_of_view = 0
         self._stamps: dict[History, object] = {}
         self._watch: asyncio.Task[None] | None = None
@@ -58,7 +59,8 @@ class Bridge:
         runs, file = self._server.runs, path_of(params["model"])
         history = runs.history_of(file) or runs.track(file)
         if REQUESTS[name].runs:
-            await self._steer(history, name, params)
+            if not await self._pipelines.steer(history.path, name, params):
+                await self._steer(history, name, params)
             name = "overview"
         texts = Texts.of(runs.analysis_to_run(history.path))
         paths = {key: path_of(params[key]) for key in ("uri", "folder") if key in params}

@@ -1,0 +1,1 @@
+"""Running projects from the editor. Nothing here knows what a pipeline is about."""
