@@ -2,10 +2,11 @@ import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { build } from "esbuild";
 
 const common = { bundle: true, minify: true, metafile: true, target: "es2022", logLevel: "warning" };
+const pages = { panel: "panel/main.tsx", project: "panel/project/main.tsx" };
 
 const results = await Promise.all([
   build({ ...common, entryPoints: ["src/extension.ts"], outdir: "dist", platform: "node", external: ["vscode"] }),
-  build({ ...common, entryPoints: { panel: "panel/main.tsx" }, outdir: "dist/panel", loader: { ".ttf": "file" } }),
+  build({ ...common, entryPoints: pages, outdir: "dist/panel", loader: { ".ttf": "file" } }),
 ]);
 copyFileSync("panel/icon.svg", "dist/panel/icon.svg");
 

@@ -1,17 +1,21 @@
 import "@vscode/codicons/dist/codicon.css";
 import "./theme.css";
+import "./parts/controls.css";
 import "./parts/parts.css";
 import { effect } from "@preact/signals";
 import { render } from "preact";
+import type { Message } from "../src/protocol/bridge";
 import { App } from "./frame/App";
-import { listen } from "./state/editor";
+import { listen } from "./state/channel";
 import { failureOf, model, refusal, showModel } from "./state/session";
 import { go, open, save, step } from "./state/view";
 
 const MOUSE_BACK = 3;
 const MOUSE_FORWARD = 4;
 
-listen((message) => (message.type === "model" ? showModel(message.model) : open(message.subject, message.byCursor)));
+listen<Message>((message) =>
+  message.type === "model" ? showModel(message.model) : open(message.subject, message.byCursor),
+);
 effect(() => model.value && save(model.value.uri));
 
 window.addEventListener("unhandledrejection", ({ reason }) => {

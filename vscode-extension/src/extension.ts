@@ -4,6 +4,7 @@ import { commands, type ExtensionContext, Uri, window, workspace } from "vscode"
 import { isPsl, watchDocuments } from "./languages";
 import { Models } from "./models";
 import { Panel } from "./panel";
+import { registerProjects } from "./projects/commands";
 import { pickConfig, runInference } from "./running";
 import { Server } from "./server/client";
 import { showStatusBar } from "./statusBar";
@@ -30,6 +31,7 @@ export function activate(context: ExtensionContext): void {
     log,
     ...panel.register(),
     ...showStatusBar(models, panel),
+    ...registerProjects(context, server),
     ...watchDocuments(server),
     ...watchSettings(server),
     ...registerCommands(server, models, panel),

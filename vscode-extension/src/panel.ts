@@ -1,22 +1,21 @@
 /** The editor's side of the panel: it shows one model, passes questions to the server, and follows the cursor. */
 
-import { randomUUID } from "node:crypto";
 import {
   type Disposable,
   type TextEditor,
   TextEditorSelectionChangeKind,
-  Uri,
+  type Uri,
   ViewColumn,
-  type Webview,
   type WebviewPanel,
   window,
 } from "vscode";
 import { canonical, type Models } from "./models";
 import { editorServices } from "./panelServices";
-import type { Call, Editor, Message, SavedPanel, Subject } from "./protocol/bridge";
+import type { Editor, Message, SavedPanel, Subject } from "./protocol/bridge";
 import type { Reply, Result } from "./protocol/viewer";
 import { nameOf } from "./running";
-import { messageOf, type Server } from "./server/client";
+import type { Server } from "./server/client";
+import { load } from "./webview";
 
 const VIEW_TYPE = "psl.panel";
 const CURSOR_REST_MS = 150;
@@ -96,22 +95,11 @@ export class Panel {
   private attach(view: WebviewPanel): void {
     this.view = view;
     this.waiting = [];
-    view.iconPath = Uri.joinPath(this.assets, "icon.svg");
-    view.webview.options = { enableScripts: true, enableForms: true, localResourceRoots: [this.assets] };
-    view.webview.html = page(view.webview, this.assets);
-    view.webview.onDidReceiveMessage((call) => this.answer(call));
+    load(view, this.assets, "panel", this.editor);
     view.onDidDispose(() => {
       this.view = undefined;
       this.pinned = false;
     });
-  }
-
-  private async answer({ id, method, args }: Call): Promise<void> {
-    try {
-      this.post({ type: "answer", id, result: await Reflect.apply(this.editor[method], undefined, args) });
-    } catch (error) {
-      this.post({ type: "answer", id, error: messageOf(error) });
-    }
   }
 
   private greet(): void {
@@ -165,28 +153,4 @@ export class Panel {
   private holds(file: Uri): boolean {
     return this.models.statusOf(this.model)?.files.includes(file.toString()) ?? false;
   }
-}
-
-function page(webview: Webview, assets: Uri): string {
-  const asset = (name: string) => webview.asWebviewUri(Uri.joinPath(assets, name));
-  const nonce = randomUUID();
-  const policy = [
-    "default-src 'none'",
-    "base-uri 'none'",
-    "form-action 'none'",
-    `style-src ${webview.cspSource}`,
-    `font-src ${webview.cspSource}`,
-    `script-src 'nonce-${nonce}'`,
-  ];
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="stylesheet" href="${asset("panel.css")}">
-<title>PSL results</title>
-</head>
-<body><script nonce="${nonce}" src="${asset("panel.js")}"></script></body>
-</html>`;
 }

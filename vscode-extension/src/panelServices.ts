@@ -49,7 +49,7 @@ export function editorServices(server: Server, model: () => string): Omit<Editor
   };
 }
 
-async function reveal({ path, line, column }: Place): Promise<void> {
+export async function reveal({ path, line, column }: Place): Promise<void> {
   const file = Uri.file(path);
   const editors = window.visibleTextEditors;
   const editor = editors.find(({ document }) => document.uri.toString() === file.toString()) ?? editors[0];

@@ -24,13 +24,7 @@ export async function runInference(server: Server, uri: string): Promise<unknown
 
 export async function pickConfig(server: Server, uri: string): Promise<void> {
   const model = await server.request<ModelFiles | null>("psl/model", { uri });
-  if (model?.candidates.length) {
-    await pickAmong(server, uri, model.candidates);
-  } else if (model?.config) {
-    window.showInformationMessage(inert(`${nameOf(model.config)} is the only config for these rules.`));
-  } else {
-    window.showInformationMessage("No config in this folder or above goes with these rules.");
-  }
+  await pickAmong(server, uri, model?.config ? [model.config] : (model?.candidates ?? []));
 }
 
 export function showProblems(): Thenable<unknown> {
@@ -47,12 +41,19 @@ async function pickAmong(server: Server, uri: string, candidates: string[]): Pro
     description: workspace.asRelativePath(Uri.joinPath(Uri.parse(config), "..")),
     config,
   }));
-  const picked = await window.showQuickPick(items, {
+  const picked = await window.showQuickPick([...items, { label: "Another file…", config: undefined }], {
     title: `Which config goes with ${nameOf(uri)}?`,
     placeHolder: "The choice is saved in the project's settings file",
   });
-  if (picked) {
-    await server.execute("psl.chooseConfig", uri, picked.config);
+  const config = picked && (picked.config ?? (await browseFrom(uri)));
+  if (config) {
+    await server.execute("psl.chooseConfig", uri, config);
   }
-  return picked !== undefined;
+  return config !== undefined;
+}
+
+async function browseFrom(uri: string): Promise<string | undefined> {
+  const filters = { "PSL configs": ["json", "yaml", "yml", "data"] };
+  const files = await window.showOpenDialog({ defaultUri: Uri.joinPath(Uri.parse(uri), ".."), filters });
+  return files?.[0]?.toString();
 }

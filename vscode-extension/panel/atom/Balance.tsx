@@ -1,5 +1,6 @@
 /** A tug of war: each rule's share of the force pulls towards 0 or towards 1. */
 
+import "./balance.css";
 import type { ReasonGroup, Side } from "../../src/protocol/viewer";
 import { amount, percent } from "../parts/format";
 

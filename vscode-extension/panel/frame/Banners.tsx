@@ -1,9 +1,10 @@
 /** Whatever keeps the shown result from being simply that of the model as it now stands. */
 
 import type { ComponentChildren } from "preact";
-import type { Failure, Problem, Trial } from "../../src/protocol/viewer";
-import { Button, Icon, IconButton, Message } from "../parts/controls";
-import { AtomName, PlaceLink } from "../parts/text";
+import type { Trial } from "../../src/protocol/viewer";
+import { Banner, Refusal } from "../parts/Banner";
+import { Button, IconButton, Message } from "../parts/controls";
+import { AtomName } from "../parts/text";
 import { editor } from "../state/editor";
 import { model, overview, refusal, showCurrent, tryOut } from "../state/session";
 import { useAnswer } from "../state/useAnswer";
@@ -20,7 +21,7 @@ export function Banners() {
   );
   return (
     <div class="banners" role="status">
-      {refusal.value && <Refusal failure={refusal.value} />}
+      {refusal.value && <Refusal failure={refusal.value} onDismiss={() => (refusal.value = undefined)} />}
       {isCurrent && status?.state === "failed" && !refusal.value && (
         <Banner tone="error" icon="error" action={<ShowProblems />}>
           <Message text={status.message} /> Below is the last good result.
@@ -58,39 +59,6 @@ export function ShowProblems() {
     <Button look="link" onClick={() => editor("showProblems")}>
       Show problems
     </Button>
-  );
-}
-
-function Banner(props: { tone: string; icon: string; action: ComponentChildren; children: ComponentChildren }) {
-  return (
-    <div class={`banner ${props.tone}`}>
-      <Icon name={props.icon} />
-      <div>{props.children}</div>
-      {props.action}
-    </div>
-  );
-}
-
-function Refusal({ failure }: { failure: Failure }) {
-  const dismiss = <IconButton icon="close" label="Dismiss" onClick={() => (refusal.value = undefined)} />;
-  return (
-    <Banner tone="error" icon="error" action={dismiss}>
-      <Message text={failure.message} />
-      <Problems problems={failure.problems} />
-    </Banner>
-  );
-}
-
-function Problems({ problems }: { problems: Problem[] }) {
-  return (
-    <ul class="problems">
-      {problems.map(({ message, place, related }) => (
-        <li key={message}>
-          <Message text={message} /> <PlaceLink place={place} />
-          <Problems problems={related} />
-        </li>
-      ))}
-    </ul>
   );
 }
 

@@ -1,7 +1,7 @@
 /** A list that renders only the rows in sight, however many there are. */
 
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useId, useRef, useState } from "preact/hooks";
 import { useSize } from "./useSize";
 
 const ROW_HEIGHT = 24;
@@ -16,10 +16,13 @@ interface Props {
   row(index: number): ComponentChildren;
   isChosen(index: number): boolean;
   onChoose(index: number): void;
-  onShow(first: number, last: number): void;
+  onShow?(first: number, last: number): void;
+  /** The cursor goes to this row, and brings it into sight, whenever it changes. */
+  reveal?: number;
 }
 
-export function VirtualList({ label, count, row, isChosen, onChoose, onShow }: Props) {
+export function VirtualList({ label, count, row, isChosen, onChoose, onShow, reveal }: Props) {
+  const id = useId();
   const box = useRef<HTMLDivElement>(null);
   const { height } = useSize(box);
   const [scrollTop, setScrollTop] = useState(0);
@@ -32,16 +35,24 @@ export function VirtualList({ label, count, row, isChosen, onChoose, onShow }: P
   const last = Math.min(count - 1, Math.floor((top + height) / ROW_HEIGHT) + SPARE_ROWS);
   const indices = Array.from({ length: last - first + 1 }, (_, offset) => first + offset);
 
-  useEffect(() => onShow(first, last), [first, last]);
+  useEffect(() => onShow?.(first, last), [first, last]);
+  useEffect(() => {
+    if (reveal !== undefined && height > 0) {
+      moveTo(reveal);
+    }
+  }, [reveal, height > 0]);
+
+  function moveTo(next: number) {
+    const nearest = Math.max((next + 1) * ROW_HEIGHT - height, Math.min(top, next * ROW_HEIGHT));
+    setCursor(next);
+    box.current?.scrollTo({ top: nearest / stretch });
+  }
 
   function onKeyDown(event: KeyboardEvent) {
     const page = Math.floor(height / ROW_HEIGHT) - 1;
     const move = { ArrowUp: -1, ArrowDown: 1, PageUp: -page, PageDown: page, Home: -count, End: count }[event.key];
     if (move !== undefined) {
-      const next = Math.max(0, Math.min(count - 1, cursor + move));
-      const nearest = Math.max((next + 1) * ROW_HEIGHT - height, Math.min(top, next * ROW_HEIGHT));
-      setCursor(next);
-      box.current?.scrollTo({ top: nearest / stretch });
+      moveTo(Math.max(0, Math.min(count - 1, cursor + move)));
       event.preventDefault();
     } else if (event.key === "Enter") {
       onChoose(cursor);
@@ -54,7 +65,7 @@ export function VirtualList({ label, count, row, isChosen, onChoose, onShow }: P
       class="virtual-list"
       role="listbox"
       aria-label={label}
-      aria-activedescendant={`row-${cursor}`}
+      aria-activedescendant={`${id}-${cursor}`}
       tabIndex={0}
       onScroll={(event) => setScrollTop(event.currentTarget.scrollTop)}
       onKeyDown={onKeyDown}
@@ -64,7 +75,7 @@ export function VirtualList({ label, count, row, isChosen, onChoose, onShow }: P
           // biome-ignore lint/a11y: The list holds the focus, and takes the keys for its rows.
           <div
             key={index}
-            id={`row-${index}`}
+            id={`${id}-${index}`}
             role="option"
             class={index === cursor ? "cursor" : undefined}
             aria-selected={isChosen(index)}

@@ -3,7 +3,7 @@
 import { computed, signal } from "@preact/signals";
 import type { SavedPanel, Subject } from "../../src/protocol/bridge";
 import type { AtomQuery } from "../../src/protocol/viewer";
-import { getState, setState } from "./editor";
+import { getState, setState } from "./channel";
 
 export type Tab = "atoms" | "rules" | "decisions" | "runs";
 export type Aspect = "reasons" | "chain" | "graph";

@@ -20,10 +20,17 @@ export interface Editor {
   confirm(question: string, action: string): Promise<boolean>;
 }
 
-export interface Call {
+export interface Call<Services> {
   id: number;
-  method: keyof Editor;
+  method: keyof Services;
   args: unknown[];
+}
+
+export interface Answer {
+  type: "answer";
+  id: number;
+  result?: unknown;
+  error?: string;
 }
 
 export interface ShownModel {
@@ -34,10 +41,7 @@ export interface ShownModel {
 
 export type Subject = { atom: string } | { rule: number };
 
-export type Message =
-  | { type: "answer"; id: number; result?: unknown; error?: string }
-  | { type: "model"; model: ShownModel }
-  | { type: "open"; subject: Subject; byCursor: boolean };
+export type Message = { type: "model"; model: ShownModel } | { type: "open"; subject: Subject; byCursor: boolean };
 
 /** What VS Code keeps of a panel across a reload. The panel adds the page that it was on. */
 export interface SavedPanel {

@@ -5,6 +5,7 @@ import { commands, EventEmitter, type ExtensionContext, type LogOutputChannel, w
 import { LanguageClient, type LanguageClientOptions, type Middleware, State } from "vscode-languageclient/node";
 import { LANGUAGES } from "../languages";
 import type { Models } from "../models";
+import type { ProjectStatus } from "../protocol/pipelines";
 import { installServer, ownEnvironment } from "./installation";
 import { findServer } from "./programs";
 
@@ -16,6 +17,8 @@ export class Server {
   private installing: Promise<boolean> | undefined;
   private readonly restarted = new EventEmitter<void>();
   readonly onDidRestart = this.restarted.event;
+  private readonly projectChanged = new EventEmitter<ProjectStatus>();
+  readonly onDidChangeProject = this.projectChanged.event;
 
   constructor(
     private readonly context: ExtensionContext,
@@ -104,6 +107,7 @@ export class Server {
     const executable = { command, args: ["server"], options: { cwd: homedir() } };
     const client = new LanguageClient("psl", "PSL", executable, this.options());
     client.onNotification("psl/status", (status) => this.models.update(status));
+    client.onNotification("psl/pipeline/status", (status) => this.projectChanged.fire(status));
     client.onDidChangeState(({ newState }) => newState === State.Stopped && this.models.clear());
     await client.start();
     return client;
