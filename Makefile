@@ -51,6 +51,7 @@ vsix: .venv/created $(EXTENSION)/node_modules
 
 .venv/installed: .venv/created pyproject.toml
 	$(BIN)/pip install --quiet --editable .
+	$(BIN)/python -m compileall -q psl_lsp soinen_model
 	touch $@
 
 .venv/installed-dev: .venv/installed

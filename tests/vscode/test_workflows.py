@@ -144,3 +144,9 @@ def test_a_config_is_picked_when_several_fit(open_window, tmp_path):
     window.pick("second.json")
     expect(window.status_bar).to_contain_text("PSL: optimal")
     assert "second.json" in (tmp_path / "psl-lsp.toml").read_text()
+
+    window.command("PSL: Choose Config")
+    window.pick("Another file")
+    window.pick("config.json")
+    expect(window.status_bar).not_to_contain_text("PSL: optimal")
+    assert "config.json" in (tmp_path / "psl-lsp.toml").read_text()
