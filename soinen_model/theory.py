@@ -1,4 +1,4 @@
-"""The theory that the models of one project share. Each run reads what the others have left, and leaves its own part."""
+"""The theory that the models of one project share. Each run reads the parts of the others, and leaves its own."""
 
 import json
 import os
@@ -9,6 +9,9 @@ from typing import Any, NamedTuple
 
 from psl_lsp import Diagnostic, Location, ModelError, Phase, Runner, UsageError, counted, read_source, replacing
 from soinen_model.lexicon.words import CognateSet, Member, WordList
+
+Atoms = Mapping[tuple[str, ...], float]
+"""The values of one predicate's atoms, by their arguments."""
 
 FOLDER = "theory"
 MODELS = ("etymology", "loans", "morphology", "soundlaws")
@@ -103,6 +106,15 @@ def share(runner: Runner, model: str, own: Theory) -> None:
         runner.warnings.append(Diagnostic("constraint-conflict", "warning", message, Location(path)))
 
 
+def judgements(runner: Runner, phase: Phase, predicate: str, words: WordList) -> dict[tuple[str, str], bool]:
+    """The user's cognacy judgements in one phase, as `Theory.related` has them."""
+    decided = runner.decided(phase, predicate, ["add", "fix", "reject"])
+    for absent in sorted(set[str]().union(*decided).difference(form.id for form in words.forms)):
+        message = f"A cognacy judgement has no effect, because the chosen languages have no form `{absent}`."
+        runner.warnings.append(Diagnostic("unknown-constant", "warning", message, Location(runner.options["wordlist"])))
+    return {(moved, anchor): value >= PLAUSIBLE for (moved, anchor), value in decided.items() if value is not None}
+
+
 def settled(
     runner: Runner, phase: Phase, predicate: str, atoms: Iterable[tuple[str, ...]]
 ) -> dict[tuple[str, ...], bool]:
@@ -140,7 +152,9 @@ def _word_list(runner: Runner) -> str:
     """Relative, so that a project can move. A CLDF data set is the same by its folder and by its metadata."""
     path: Path = runner.options["wordlist"].resolve()
     path = path.parent if path.suffix.lower() == ".json" or path.name == "forms.csv" else path
-    return Path(os.path.relpath(path, runner.folder.resolve()) if path.drive == runner.folder.drive else path).as_posix()
+    return Path(
+        os.path.relpath(path, runner.folder.resolve()) if path.drive == runner.folder.drive else path
+    ).as_posix()
 
 
 def _read(path: Path, word_list: str) -> Theory:

@@ -1,13 +1,15 @@
 """`soinen decide`."""
 
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import click
 
 import psl_lsp
 from soinen_model.cli import options
-from soinen_model.cli.display import show_notes, show_report
+from soinen_model.cli.display import show_notes, show_report, show_warnings
 
 _Kind = Literal["add", "fix", "prefer", "reject", "release", "remove"]
 
@@ -18,19 +20,27 @@ _Kind = Literal["add", "fix", "prefer", "reject", "release", "remove"]
 @click.argument("atom")
 @click.option("--value", type=float, help="From 0 to 1. To add, fix or prefer an atom, it is 1 by default.")
 def command(path: Path, kind: _Kind, atom: str, value: float | None) -> None:
-    """Store a decision on a law, a reconstruction or a cognate, and run the project again.
+    """Store a decision on any atom, such as a law, a cognate or a loan, and run its model again.
 
     ATOM is written like 'Plaw("ProtoLang", "kan", "p", "h", "#", "anything")'.
     """
-    project = psl_lsp.Project.open(path)
-    predicate = atom.partition("(")[0].strip()
-    # The first phase with a predicate is the one that infers it.
-    phases = [name for name, one in project.phases.items() if predicate.upper() in map(str.upper, one.phase.predicates)]
-    if not phases:
-        raise psl_lsp.UsageError(f"No phase of this project has the predicate `{predicate}`.")
+    project, phase = _home(path, atom.partition("(")[0].strip())
     if value is None and kind in ("add", "fix"):
         value = 1.0
     with psl_lsp.progress_bar() as progress:
-        outcome = project.decide(phases[0], kind, atom, value, progress)
-    show_report(outcome.report)
-    show_notes(outcome, project.folder)
+        outcome = project.decide(phase, kind, atom, value, progress)
+    if project.pipeline.name == "soundlaws":
+        show_report(outcome.report)
+        show_notes(outcome, project.folder)
+    else:
+        import_module(f"{__package__}.{project.pipeline.name}").show(outcome.report)
+        show_warnings(outcome)
+
+
+def _home(path: Path, predicate: str) -> "tuple[psl_lsp.Project[Any], str]":
+    """The model of the project that has the predicate, and the phase that infers it."""
+    *others, last = map(psl_lsp.Project.open, psl_lsp.project_files(path) or [path])
+    for project in others:
+        with suppress(psl_lsp.UsageError):
+            return project, project.phase_of(predicate)
+    return last, last.phase_of(predicate)

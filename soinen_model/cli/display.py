@@ -6,7 +6,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -56,7 +56,7 @@ def show_report(report: "Report") -> None:
             for law, total in changes
             if law["language"] == language["id"]
         ]
-        _show_table(rows or [["No changes found."]], "<<<")
+        show_table(rows or [["No changes found."]], "<<<")
     if any(total - law["belief"] >= _NOTABLE for law, total in changes):
         click.echo("\nIn brackets: the belief in a change over all its contexts, if it is spread over several.")
     if any(law.get("undecided") for law, _ in changes):
@@ -70,17 +70,21 @@ def show_scores(scores: "Mapping[str, Scores]") -> None:
         for field, label in labels.items():
             values = (getattr(column, field) for column in scores.values())
             rows.append([label, *("" if value is None else format(value, style) for value in values)])
-    _show_table(rows, "<" + ">" * len(scores))
+    show_table(rows, "<" + ">" * len(scores))
 
 
-def show_notes(outcome: "psl_lsp.Outcome[Report]", folder: Path | None) -> None:
-    """What goes to standard error. `folder` is where the run is kept."""
+def show_warnings(outcome: "psl_lsp.Outcome[Any]") -> None:
     psl_lsp.show_diagnostics(outcome.warnings)
     for phase, result in outcome.results.items():
         psl_lsp.show_diagnostics(found for found in result.diagnostics if found.severity == "warning")
         psl_lsp.note_decisions(result.run)
         if result.status != "optimal":
             click.secho(f"The phase `{phase}` stopped short of the optimum.", fg="yellow", err=True)
+
+
+def show_notes(outcome: "psl_lsp.Outcome[Report]", folder: Path | None) -> None:
+    """What goes to standard error. `folder` is where the run is kept."""
+    show_warnings(outcome)
     if folder is None:
         click.echo("\nWith `--output DIR`, the tables are saved and each law can be explained.", err=True)
     elif changes := _changes(outcome.report):
@@ -110,7 +114,7 @@ def _belief_text(law: "Law", total: float) -> str:
     return f"{law['belief']:.2f}{doubt}" + (f" ({total:.2f})" if total - law["belief"] >= _NOTABLE else "")
 
 
-def _show_table(rows: Sequence[Sequence[str]], alignments: str) -> None:
+def show_table(rows: Sequence[Sequence[str]], alignments: str) -> None:
     cells = [list(map(printable, row)) for row in rows]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
     for row in cells:

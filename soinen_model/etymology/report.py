@@ -32,6 +32,7 @@ class Etymology(TypedDict):
 
     `belief` is that the language had the word, and `atom` explains it. The beliefs of the `origins`, strongest first,
     add up to it. `loan` is the belief that this language or an ancestor borrowed the word. `history` is a sentence.
+    If the word is `undecided`, other beliefs in its origins fit the rules just as well.
     """
 
     language: str
@@ -44,6 +45,7 @@ class Etymology(TypedDict):
     origins: list[Origin]
     loan: float
     history: str
+    undecided: bool
 
 
 class Concept(TypedDict):

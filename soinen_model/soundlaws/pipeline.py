@@ -1,15 +1,17 @@
 """SoInEn as psl-lsp sees it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from psl_lsp import Diagnostic, Location, Options, Phase, Pipeline, PipelineOption, Runner, UsageError
-from soinen_model.lexicon.reading import read_word_list
 from soinen_model.lexicon.words import WordList
-from soinen_model.soundlaws import thesis
+from soinen_model.options import WORD_LIST_OPTIONS, words_for
+from soinen_model.soundlaws import comparative, thesis
 from soinen_model.soundlaws.evidence import Judgements
 from soinen_model.soundlaws.report import Report
 from soinen_model.soundlaws.tables import write_tables
+from soinen_model.theory import Match, Theory, judgements, read_theory, share
 
 
 class Preset(NamedTuple):
@@ -19,17 +21,8 @@ class Preset(NamedTuple):
     infer: Callable[[Runner, WordList, Judgements], Report]
 
 
-PRESETS = {"thesis": Preset(thesis.PHASES, thesis.infer)}
+PRESETS = {"comparative": Preset(comparative.PHASES, comparative.infer), "thesis": Preset(thesis.PHASES, thesis.infer)}
 DEFAULT_PRESET = "thesis"
-
-
-def read_words(options: Options) -> WordList:
-    return read_word_list(
-        options["wordlist"],
-        languages=options.get("languages", ()),
-        segments=options.get("segments"),
-        profile=options.get("profile"),
-    )
 
 
 def _preset(options: Options) -> Preset:
@@ -37,30 +30,43 @@ def _preset(options: Options) -> Preset:
 
 
 def _run(runner: Runner) -> Report:
-    runner.progress("Reading the word list", 0)
-    words, preset = read_words(runner.options), _preset(runner.options)
-    runner.warnings += words.warnings
+    theory, preset = read_theory(runner, PIPELINE.name), _preset(runner.options)
+    words = theory.with_loans_marked(words_for(runner))
     if len(words.languages) < 2:
         raise UsageError("Sound laws come from comparing languages, so two or more are needed.")
-    return preset.infer(runner, words, _judgements(runner, preset.phases[0], words))
+    own = Theory(related=judgements(runner, preset.phases[0], "Pcog", words))
+    report = preset.infer(runner, words, theory.joined(own).related)
+    share(runner, PIPELINE.name, own.joined(Theory(correspondences=_matches(report))))
+    runner.warnings += _stray_laws(runner, preset.phases[-1], words)
+    undecided = {phase: set(runner.results[phase].undecided()) for phase in {law["phase"] for law in report["laws"]}}
+    for law in report["laws"]:
+        law["undecided"] = law["atom"] in undecided[law["phase"]]
+    return report
 
 
-def _judgements(runner: Runner, phase: Phase, words: WordList) -> Judgements:
-    decided = runner.decided(phase, "Pcog", ["add", "fix", "reject"])
-    for absent in sorted(set[str]().union(*decided).difference(form.id for form in words.forms)):
-        message = f"A cognacy judgement has no effect, because the chosen languages have no form `{absent}`."
-        runner.warnings.append(Diagnostic("unknown-constant", "warning", message, Location(runner.options["wordlist"])))
-    return {(moved, anchor): value >= 0.5 for (moved, anchor), value in decided.items() if value is not None}
+def _stray_laws(runner: Runner, phase: Phase, words: WordList) -> Iterator[Diagnostic]:
+    """Any atom can be added, so a misspelt language would go unnoticed."""
+    for language in sorted({law[1] for law in runner.decided(phase, "Plaw", ["add"])}.difference(words.all_languages)):
+        message = f"An added law has no effect, because no language has the id `{language}`."
+        yield Diagnostic("unknown-constant", "warning", message, Location(runner.options["wordlist"]))
+
+
+def _matches(report: Report) -> dict[Match, float]:
+    """Two sounds are as regular as the best correspondence that has both."""
+    languages = [language["id"] for language in report["languages"]]
+    return {
+        Match(*first, *second): one["belief"]
+        for one in sorted(report["correspondences"], key=lambda one: one["belief"])
+        if one["belief"] > 0
+        for first, second in combinations(sorted(zip(languages, one["sounds"], strict=True)), 2)
+    }
 
 
 PIPELINE = Pipeline(
     name="soundlaws",
     title="SoInEn",
     options=[
-        PipelineOption("wordlist", "path", "A CLDF data set, a LingPy table or a spreadsheet.", required=True),
-        PipelineOption("languages", "texts", "The languages to compare, by id or name. By default, all."),
-        PipelineOption("segments", "text", "The column with the transcription."),
-        PipelineOption("profile", "path", "An orthography profile, or a folder with one for each language."),
+        *WORD_LIST_OPTIONS,
         PipelineOption("preset", "text", "The model to use.", choices=tuple(PRESETS)),
     ],
     phases=lambda options: _preset(options).phases,

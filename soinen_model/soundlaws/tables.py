@@ -2,43 +2,32 @@
 
 import csv
 import io
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from psl_lsp import UsageError, read_source, replacing
+from psl_lsp import UsageError, read_source
 from soinen_model.lexicon.words import GAP
 from soinen_model.soundlaws.report import Report
+from soinen_model.tables import save_tables
 
 LAWS = "laws.tsv"
 _LAW_COLUMNS = (
     *("language", "proto", "reflex", "left", "right", "belief"),
-    *("law", "order", "support", "examples", "exceptions", "name", "atom"),
+    *("undecided", "law", "order", "support", "examples", "exceptions", "name", "phase", "atom"),
 )
 # A weaker belief would be written as 0.
 _FAINT = 0.0005
-_FORMULA = re.compile(r"\s*[=+@]|\s*-(?![0-9]*$)|[\t\r]")
 
 _Rows = Iterator[Sequence[str]]
 
 
 def write_tables(report: Report, folder: Path) -> None:
-    """No file is replaced before all are written, and none that is not such a table."""
     tables = {
         folder / LAWS: list(_laws(report)),
         folder / "inventory.tsv": list(_inventory(report)),
         folder / "reconstructions.tsv": list(_reconstructions(report)),
     }
-    for path, (header, *_) in tables.items():
-        if path.is_symlink() or (path.exists() and not path.read_bytes().startswith("\t".join(header[:2]).encode())):
-            raise UsageError(f"`{path}` is not from an earlier run, and would be replaced. Move it away.")
-    folder.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as drafts:
-        for path, rows in tables.items():
-            stream = drafts.enter_context(replacing(path))
-            csv.writer(stream, "excel-tab", lineterminator="\n").writerows(map(_as_text, rows))
-            stream.flush()
+    save_tables(tables)
 
 
 def read_laws(folder: Path) -> list[dict[str, str]]:
@@ -56,7 +45,8 @@ def _laws(report: Report) -> _Rows:
         if law["belief"] >= _FAINT:
             change = law["language"], law["proto"], law["reflex"], law["left"], law["right"], f"{law['belief']:.3f}"
             evidence = str(len(law["support"])), "; ".join(law["examples"]), "; ".join(law["exceptions"])
-            yield *change, law["text"], str(law["order"]), *evidence, names[law["language"]], law["atom"]
+            about = "yes" if law.get("undecided") else "no", law["text"], str(law["order"])
+            yield *change, *about, *evidence, names[law["language"]], law["phase"], law["atom"]
 
 
 def _inventory(report: Report) -> _Rows:
@@ -76,8 +66,3 @@ def _reconstructions(report: Report) -> _Rows:
             " ".join(f"{one['beliefs'][place]:.2f}" for place in kept),
             "; ".join(dict.fromkeys(concepts[row["form"]] for row in one["rows"])),
         )
-
-
-def _as_text(cells: Iterable[str]) -> list[str]:
-    """A spreadsheet would run some cells as formulas. It leaves a lone `-` and negative numbers alone."""
-    return [f"'{cell}" if _FORMULA.match(cell) else cell for cell in cells]

@@ -100,7 +100,7 @@ def _word_list(listing: Listing, languages: set[str], profiles: Mapping[str, Pro
             entry.language,
             entry.concept,
             word.sounds,
-            entry.spelling or entry.ipa or entry.segments,
+            entry.label or entry.spelling or entry.ipa or entry.segments,
             word.stressed,
             word.boundaries,
             entry.loan,

@@ -168,6 +168,9 @@ def _read_forms(forms: _Table, chosen: str | None) -> tuple[list[Entry], list[st
         entries.append(
             Entry(row[key], row[language], row[concept], line, row[segments], transcription, row[form], loan)
         )
+        # The source's own spelling, unless that cell holds several forms or a remark.
+        if not re.search(r"[,;/~(\[]", value := row[forms.column("value")]):
+            entries[-1].label = value
     return entries, [row[own] for _, row in forms.rows]
 
 

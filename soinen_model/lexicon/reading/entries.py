@@ -31,7 +31,7 @@ class Judgement(NamedTuple):
 
 @dataclass(slots=True)
 class Entry:
-    """One word as the file has it. `segments` has spaces between sounds and `ipa` has none."""
+    """One word as the file has it. `segments` has spaces between sounds and `ipa` has none. `label` is only shown."""
 
     id: str
     language: str
@@ -42,6 +42,7 @@ class Entry:
     spelling: str = ""
     loan: bool = False
     judgements: list[Judgement] = field(default_factory=list)
+    label: str = ""
 
 
 @dataclass

@@ -1,0 +1,53 @@
+"""`soinen etymology`."""
+
+from collections import Counter
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from psl_lsp import counted
+from soinen_model.cli import options
+from soinen_model.cli.display import show_table
+from soinen_model.cli.running import run_and_show
+
+if TYPE_CHECKING:
+    from soinen_model.etymology.report import Report
+
+_SHOWN = 20
+
+
+@click.command("etymology")
+@options.model_options
+@options.family_options
+def command(**arguments: Any) -> None:
+    """Give each word, in the ancestors too, an origin: inherited, borrowed, or unknown.
+
+    WORDLIST is a CLDF data set, a LingPy table, a spreadsheet, or a project from `soinen init`.
+    """
+    from soinen_model.etymology.pipeline import PIPELINE
+
+    run_and_show(PIPELINE, show, arguments)
+
+
+def show(report: "Report") -> str | None:
+    words = [(concept["name"], one) for concept in report["concepts"] for one in concept["etymologies"]]
+    counts: Counter[tuple[str, str]] = Counter(
+        (one["language"], one["origins"][0]["kind"]) for _, one in words if one["belief"] > 0.5
+    )
+    kinds = ("inherited", "borrowed", "unknown")
+    rows = [[one["name"], *(f"{counts[one['id'], kind]:,}" for kind in kinds)] for one in report["languages"]]
+    click.secho("The likeliest origins of each language's words", bold=True)
+    show_table([["", *kinds], *(row for row in rows if set(row[1:]) != {"0"})], "<>>>")
+    loans = sorted((word for word in words if word[1]["form"] and word[1]["loan"] > 0.5), key=lambda w: -w[1]["loan"])
+    rest = f", of which these are the surest {_SHOWN}" if len(loans) > _SHOWN else ""
+    click.secho(f"\n{counted(len(loans), 'loan')} in the word list{rest}", bold=True)
+    show_table(
+        [
+            [f"‘{concept}’", f"{one['loan']:.2f}" + "?" * one["undecided"], one["history"]]
+            for concept, one in loans[:_SHOWN]
+        ],
+        "<<<",
+    )
+    if doubtful := sum(one["undecided"] for _, one in words):
+        click.echo(f"\nUndecided: {counted(doubtful, 'word')}, for which another origin fits the rules just as well.")
+    return next((one["origins"][0]["atom"] for _, one in words if one["origins"][0]["kind"] == "borrowed"), None)

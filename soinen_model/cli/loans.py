@@ -1,0 +1,52 @@
+"""`soinen loans`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from psl_lsp import counted
+from soinen_model.cli import options
+from soinen_model.cli.display import show_table
+from soinen_model.cli.running import run_and_show
+
+if TYPE_CHECKING:
+    from soinen_model.loanwords.report import Report
+
+_SHOWN = 20
+
+
+@click.command("loans")
+@options.model_options
+@options.correspondences_option
+def command(**arguments: Any) -> None:
+    """Tell whether similar words of two languages are inherited or borrowed.
+
+    WORDLIST is a CLDF data set, a LingPy table, a spreadsheet, or a project from `soinen init`.
+    """
+    from soinen_model.loanwords.pipeline import PIPELINE
+
+    run_and_show(PIPELINE, show, arguments)
+
+
+def show(report: "Report") -> str | None:
+    pairs = report["pairs"]
+    verdicts = {
+        "Borrowed": [(one["belief"], one) for one in pairs if one["belief"] > one["inherited"]],
+        "Inherited": [(one["inherited"], one) for one in pairs if one["belief"] <= one["inherited"] > 0],
+    }
+    for title, found in verdicts.items():
+        surest = sorted(found, key=lambda entry: -entry[0])[:_SHOWN]
+        rest = f", of which these are the surest {_SHOWN}" if len(found) > _SHOWN else ""
+        click.secho(f"{title}: {counted(len(found), 'pair')}{rest}", bold=True)
+        rows = [
+            [
+                f"{one['language_1']} {one['word_1']}",
+                f"{one['language_2']} {one['word_2']}",
+                f"‘{one['concept']}’",
+                f"{belief:.2f}",
+                " ".join(one["matches"]),
+            ]
+            for belief, one in surest
+        ]
+        show_table(rows, "<<<><")
+    return next((one["atom"] for one in pairs), None)

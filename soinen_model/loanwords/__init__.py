@@ -1,0 +1,1 @@
+"""Tells inherited pairs of words from borrowed ones (after Dellert 2019)."""

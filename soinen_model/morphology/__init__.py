@@ -1,0 +1,1 @@
+"""Splits words into a stem and a suffix (after Dellert 2019)."""
