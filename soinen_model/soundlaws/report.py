@@ -36,12 +36,16 @@ class Alignment(TypedDict):
 
 
 class Claim(TypedDict):
-    """`atom`, in the phase of that name, explains the belief. `support` has pairs of an alignment's id and a column."""
+    """`atom`, in the phase of that name, explains the belief. `support` has pairs of an alignment's id and a column.
+
+    It is `undecided` if other optimal solutions believe it more, or less. Only laws are tested for that.
+    """
 
     belief: float
     phase: str
     atom: str
     support: list[tuple[str, int]]
+    undecided: NotRequired[bool]
 
 
 class ProtoSound(Claim):
@@ -78,7 +82,6 @@ class Law(Claim):
 
     Where several laws of a language apply, the one with the lowest `order` wins. `exceptions` are worded like examples,
     and `counterexamples` are all their places. A model that does not look for any leaves both empty.
-    A law is `undecided` if other optimal solutions believe it more, or less. The pipeline finds that out last.
     """
 
     language: str
@@ -91,7 +94,6 @@ class Law(Claim):
     examples: list[str]
     exceptions: list[str]
     counterexamples: list[tuple[str, int]]
-    undecided: NotRequired[bool]
 
 
 class Lexicon(TypedDict):

@@ -5,6 +5,7 @@ import pytest
 import psl_lsp
 from psl_lsp import InfeasibleError, ModelError, Phase, Pipeline, PipelineOption, Project, UsageError
 from psl_lsp.api.pipelines import project_file
+from psl_lsp.engine import solver
 from tests.fixtures import write_files
 
 RULES = """
@@ -142,3 +143,10 @@ def test_nothing_of_the_users_is_replaced(project, pipeline, tmp_path):
     (project.folder / "phases/guess").symlink_to(tmp_path / "rules")
     with pytest.raises(UsageError, match="leads out of the project"):
         project.run()
+
+
+def test_a_phase_of_any_size_is_solved_exactly_by_every_command(project, monkeypatch):
+    monkeypatch.setattr(solver, "EXACT_ROWS", -1)
+    monkeypatch.delattr(solver, "_solve_iteratively")
+    assert project.run().report == {"a": 0.4}
+    assert psl_lsp.infer(project.phases["pick"].rules).value('Picked("a")') == pytest.approx(0.4, abs=1e-9)
