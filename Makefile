@@ -14,6 +14,8 @@ demo: .venv/installed
 	$(BIN)/psl-lsp check $(DEMO)
 	$(BIN)/psl-lsp infer $(DEMO)
 	$(BIN)/psl-lsp explain $(DEMO) 'Likes("Mole", "Moby-Dick")'
+	$(BIN)/soinen laws examples/polynesian/words.tsv --output inferred-laws
+	$(BIN)/soinen explain inferred-laws Hawaiian 't > k'
 ifeq ($(NPM),)
 	@echo "With npm on the PATH, this would also build the VS Code extension."
 else

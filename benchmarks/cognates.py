@@ -9,8 +9,10 @@ import random
 import time
 from collections import Counter
 from collections.abc import Hashable, Mapping
+from importlib import import_module
 from pathlib import Path
 from statistics import fmean, harmonic_mean
+from typing import Any
 
 from soinen_model.lexicon.alignment import align
 from soinen_model.lexicon.cognates import detect_cognates
@@ -60,6 +62,13 @@ def b_cubed(found: Labels, given: Labels) -> tuple[float, float, float]:
 
 
 def lexstat(words: WordList, permutations: int) -> tuple[Labels, float]:
+    import_module("lingpy")
+    start = time.process_time()
+    table = lingpy_alignments(words, permutations)
+    return {form.id: table[number, "cogid"] for number, form in enumerate(words.forms, 1)}, time.process_time() - start
+
+
+def lingpy_alignments(words: WordList, permutations: int) -> Any:
     from lingpy import Alignments, LexStat
 
     logging.disable(logging.WARNING)
@@ -70,12 +79,12 @@ def lexstat(words: WordList, permutations: int) -> tuple[Labels, float]:
             token for place, symbol in enumerate(form.sounds) for token in ["+"] * (place in form.boundaries) + [symbol]
         ]
         rows[number] = [form.language, form.concept, "".join(form.sounds), tokens]
-    start = time.process_time()
     table = LexStat(rows)
     table.get_scorer(runs=permutations)
     table.cluster(method="lexstat", cluster_method="upgma", threshold=LEXSTAT_THRESHOLD, ref="cogid")
-    Alignments(table, ref="cogid").align(method="progressive")
-    return {form.id: table[number, "cogid"] for number, form in enumerate(words.forms, 1)}, time.process_time() - start
+    alignments = Alignments(table, ref="cogid")
+    alignments.align(method="progressive")
+    return alignments
 
 
 if __name__ == "__main__":
