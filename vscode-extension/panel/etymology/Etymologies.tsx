@@ -67,6 +67,7 @@ function ConceptPage({ report, concept }: { report: Report; concept: Concept }) 
         chosen={chosen}
         onChoose={({ atom }) => (chosenWord.value = atom)}
       />
+      <small>Each colour is a cognate set. A line of that colour is inheritance, and an arrow is a loan.</small>
       {chosen && (
         <section aria-label="Origins" class="origins">
           <h2>

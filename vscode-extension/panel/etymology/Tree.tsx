@@ -10,7 +10,7 @@ const STEP = WIDTH + 30;
 const LINE = 19;
 const MARGIN = 8;
 const LOOP = 44;
-const COLOURS = ["blue", "orange", "green", "purple", "red", "yellow"];
+const COLOURS = ["up", "down", ...["green", "purple", "red", "yellow"].map((name) => `vscode-charts-${name}`)];
 
 /** `x` is its left edge and `y` its middle. */
 interface Box {
@@ -18,6 +18,7 @@ interface Box {
   words: Etymology[];
   x: number;
   y: number;
+  height: number;
 }
 
 interface Props {
@@ -31,19 +32,20 @@ export function Tree({ languages, etymologies, chosen, onChoose }: Props) {
   const { boxes, width, height } = layOut(languages, etymologies);
   const sets = [...new Set([...boxes.values()].flatMap(({ words }) => words.map((word) => word.cognate_set)))];
   const colourOf = (word: Etymology | undefined) =>
-    word && { "--set": `var(--vscode-charts-${COLOURS[sets.indexOf(word.cognate_set) % COLOURS.length]})` };
-  const edges = [...boxes.values()].flatMap((box) => {
+    word && { "--set": `var(--${COLOURS[sets.indexOf(word.cognate_set) % COLOURS.length]})` };
+  const branches = [...boxes.values()].flatMap((box) => {
     const parent = boxes.get(box.language.parent ?? "");
     const heir = box.words.find(({ origins }) => origins[0]?.kind === "inherited");
-    const loans = box.words.flatMap((word) => {
+    return parent
+      ? [<path key={box.language.id} class={heir && "inherited"} style={colourOf(heir)} d={branch(parent, box)} />]
+      : [];
+  });
+  const loans = [...boxes.values()].flatMap((box) =>
+    box.words.flatMap((word) => {
       const donor = word.origins[0]?.kind === "borrowed" && boxes.get(word.origins[0].source ?? "");
       return donor ? [<path key={word.atom} class="loan" style={colourOf(word)} d={arrow(donor, box)} />] : [];
-    });
-    const descent = parent && (
-      <path key={box.language.id} class={heir && "inherited"} style={colourOf(heir)} d={branch(parent, box)} />
-    );
-    return [descent, ...loans];
-  });
+    }),
+  );
   return (
     <div class="tree">
       <div style={{ width: `${width}px`, height: `${height}px` }}>
@@ -51,7 +53,9 @@ export function Tree({ languages, etymologies, chosen, onChoose }: Props) {
           <marker id="head" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="5" markerHeight="5" orient="auto">
             <path d="M0 0L8 4L0 8z" />
           </marker>
-          {edges}
+          {branches.filter(({ props }) => !props.class)}
+          {branches.filter(({ props }) => props.class)}
+          {loans}
         </svg>
         {[...boxes.values()].map(({ language, words, x, y }) => (
           <div key={language.id} class="language" style={{ left: `${x}px`, top: `${y}px`, width: `${WIDTH}px` }}>
@@ -88,8 +92,8 @@ function layOut(languages: Language[], etymologies: Etymology[]) {
   function place(language: Language, depth: number): number {
     const own = etymologies.filter((word) => word.language === language.id);
     const words = own.filter((word, rank) => word.belief >= BELIEVED || (rank === 0 && word.belief > 0));
-    const box = { language, words, x: depth * STEP, y: 0 };
-    const [top, room] = [height, (1 + words.length) * LINE + 2 * MARGIN];
+    const box = { language, words, x: depth * STEP, y: 0, height: (1 + words.length) * LINE + MARGIN };
+    const [top, room] = [height, box.height + MARGIN];
     boxes.set(language.id, box);
     const levels = childrenOf(language.id).map((child) => place(child, depth + 1));
     const middle = ((levels[0] ?? top) + (levels.at(-1) ?? top)) / 2;
@@ -109,11 +113,15 @@ function branch(parent: Box, child: Box): string {
   return `M${parent.x + WIDTH} ${parent.y}H${parent.x + (WIDTH + STEP) / 2}V${child.y}H${child.x}`;
 }
 
-/** Within a column it loops out to the right. Otherwise it joins the sides that face each other, clear of the branches. */
+/** Within a column it loops out to the right. Otherwise it joins top and bottom, where no branch starts or ends. */
 function arrow(donor: Box, recipient: Box): string {
-  const [leaves, enters] = [recipient.x >= donor.x ? 1 : -1, recipient.x <= donor.x ? 1 : -1];
-  const [from, to] = [donor.x + (leaves > 0 ? WIDTH : 0), recipient.x + (enters > 0 ? WIDTH : 0)];
-  const offset = Math.sign(recipient.y - donor.y) * (LINE / 2);
-  const [start, end] = [donor.y + offset, recipient.y - offset];
-  return `M${from} ${start}C${from + leaves * LOOP} ${start} ${to + enters * LOOP} ${end} ${to} ${end}`;
+  if (donor.x === recipient.x) {
+    const edge = donor.x + WIDTH;
+    return `M${edge} ${donor.y}C${edge + LOOP} ${donor.y} ${edge + LOOP} ${recipient.y} ${edge} ${recipient.y}`;
+  }
+  const down = recipient.y > donor.y ? 1 : -1;
+  const [from, to] = [donor.x + WIDTH / 2, recipient.x + WIDTH / 2];
+  const [start, end] = [donor.y + (down * donor.height) / 2, recipient.y - (down * recipient.height) / 2];
+  const bend = down * Math.max(LOOP, Math.abs(end - start) / 2);
+  return `M${from} ${start}C${from} ${start + bend} ${to} ${end - bend} ${to} ${end}`;
 }

@@ -25,7 +25,7 @@ interface TableProps<Item> {
 interface BrowserProps<Item> extends Omit<TableProps<Item>, "chosen" | "onChoose"> {
   filters: ComponentChildren;
   choice: Signal<string>;
-  keyOf(item: Item): string;
+  keyOf(item: NoInfer<Item>): string;
   page(item: Item): ComponentChildren;
   class?: string;
 }
@@ -68,7 +68,7 @@ export function Table<Item>({ label, items, columns, chosen, onChoose, onOpen }:
   );
 }
 
-/** If the chosen row is not among the items, the first stands in. */
+/** If the chosen row is not among the items, the first stands in, and stays chosen once the user turns to its page. */
 export function Browser<Item>({ filters, choice, keyOf, page, class: look = "", ...table }: BrowserProps<Item>) {
   const chosen = table.items.find((item) => keyOf(item) === choice.value) ?? table.items[0];
   return (
@@ -85,7 +85,7 @@ export function Browser<Item>({ filters, choice, keyOf, page, class: look = "", 
           <p>No row passes these filters.</p>
         </Empty>
       ) : (
-        <article key={keyOf(chosen)} class="page" aria-label="Details">
+        <article key={keyOf(chosen)} class="page" aria-label="Details" onFocusIn={() => (choice.value = keyOf(chosen))}>
           {page(chosen)}
         </article>
       )}

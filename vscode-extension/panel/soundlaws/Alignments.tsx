@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { Button, Pages } from "../parts/controls";
-import { belief } from "../parts/format";
+import { belief, counted } from "../parts/format";
 import { shade } from "../project/claims";
 import { tab } from "../project/state";
 import {
@@ -40,7 +40,7 @@ export function Sites({ title, sites, language }: { title: string; sites: Site[]
     <section aria-label={title}>
       <h2>
         {title}
-        <span class="muted">{sets.length || "none"}</span>
+        <span class="muted">{sets.length > 0 ? `in ${counted(sets.length, "cognate set")}` : "none"}</span>
       </h2>
       <div class="cards">
         <Pages

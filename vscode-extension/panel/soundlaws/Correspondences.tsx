@@ -41,14 +41,14 @@ export function Correspondences() {
   const isFew = languages.length <= FEW_LANGUAGES;
   const wanted = search.value.normalize().split(/\s+/).filter(Boolean);
   const has = (row: Row, term: string) =>
-    correspondenceOf(row)?.sounds.some((sound) => term === sound || term === shown(sound)) ||
+    correspondenceOf(row)?.sounds.includes(term) ||
     ("left" in row && (term.length > 2 ? matches(term, row.left, row.right) : [row.left, row.right].includes(term)));
   const passes = (row: Row) =>
     isShown(row) && ["", protoOf(row)].includes(protoSound.value) && wanted.every((term) => has(row, term));
   const reflexes = languages.map(({ id, name }, place) => ({
     title: isFew ? name : id,
     width: isFew ? "minmax(30px, 1fr)" : "minmax(26px, 1fr)",
-    cell: (row: Row) => shown(correspondenceOf(row)?.sounds[place] ?? ""),
+    cell: (row: Row) => correspondenceOf(row)?.sounds[place],
   }));
   const context = {
     title: "Context",
@@ -87,7 +87,7 @@ export function Correspondences() {
 
 function RowPage({ row }: { row: Row }) {
   const id = idOf(row);
-  const sounds = correspondenceOf(row)?.sounds.map(shown).join(" : ");
+  const sounds = correspondenceOf(row)?.sounds.join(" : ");
   const reconstructions = index.value.reconstructionsOf
     .get(id)
     ?.filter(({ belief, atom }) => belief > 0 || decisionOn(atom));
@@ -106,7 +106,7 @@ function RowPage({ row }: { row: Row }) {
           <Related title="Contexts" claims={index.value.contextsOf.get(id)?.filter(isShown) ?? []} text={contextText} />
         </>
       )}
-      <Sites title="Cognate sets" sites={supportOf(row)} />
+      <Sites title="Examples" sites={supportOf(row)} />
     </>
   );
 }

@@ -65,7 +65,7 @@ export function Inventory() {
           Belief 0 <span /> 1
         </p>
       </div>
-      <article key={chosen.atom} class="page" aria-label="Details">
+      <article key={chosen.atom} class="page" aria-label="Details" onFocusIn={() => (choice.value = chosen.sound)}>
         <ClaimHeader claim={chosen} note={chosen.features.join(" ")}>
           *{chosen.sound}
         </ClaimHeader>
@@ -77,7 +77,7 @@ export function Inventory() {
             Its correspondences
           </Button>
         </p>
-        <Sites title="Cognate sets" sites={chosen.support} />
+        <Sites title="Examples" sites={chosen.support} />
       </article>
     </div>
   );

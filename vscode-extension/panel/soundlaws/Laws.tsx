@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
-import { Button, Form, Icon, Select } from "../parts/controls";
+import { Button, Form, Icon, Select, Tabs } from "../parts/controls";
+import { counted } from "../parts/format";
 import { BELIEF_COLUMN, BeliefFilter, ClaimHeader, explain, isShown } from "../project/claims";
 import { decisionOn, editor, kept, running } from "../project/state";
 import { Browser, type Column, Filter, matches, Search } from "../project/Table";
@@ -8,9 +9,11 @@ import { Sites } from "./Alignments";
 import { CHARTS } from "./Inventory";
 import { ANYTHING, GAP, type Law, languageName, protoSound, protoSoundOptions, report, shown } from "./report";
 
+type Parts = Pick<Law, "language" | "proto" | "reflex" | "left" | "right">;
+
 const PROTO_LANGUAGE = "ProtoLang";
 const COLUMNS: Column<Law>[] = [
-  { title: "Language", width: "minmax(56px, 2fr)", cell: ({ language }) => languageName(language) },
+  { title: "Language", width: "minmax(76px, 2fr)", cell: ({ language }) => languageName(language) },
   {
     title: "Law",
     width: "minmax(120px, 4fr)",
@@ -26,7 +29,7 @@ const COLUMNS: Column<Law>[] = [
     ),
   },
   { title: "Example", width: "minmax(0, 5fr)", cell: ({ examples }) => <span class="muted">{examples[0]}</span> },
-  { title: "Cases", width: "36px", cell: ({ support }) => support.length },
+  { title: "Cases", width: "54px", cell: (law) => <Cases law={law} /> },
   BELIEF_COLUMN,
 ];
 
@@ -60,7 +63,7 @@ export function Laws() {
       <Button look="quiet" icon="add" pressed={isAdding.value} onClick={() => (isAdding.value = !isAdding.value)}>
         Add a law
       </Button>
-      {isAdding.value && <NewLaw like={report.value.laws.find(({ atom }) => atom === choice.value)} />}
+      {isAdding.value && <NewLaw like={report.value.laws.find((law) => keyOf(law) === choice.value)} />}
     </>
   );
   return (
@@ -70,14 +73,28 @@ export function Laws() {
       columns={COLUMNS}
       filters={filters}
       choice={choice}
-      keyOf={({ atom }) => atom}
+      keyOf={keyOf}
       onOpen={explain}
       page={(law) => <LawPage law={law} />}
     />
   );
 }
 
+function Cases({ law: { support, counterexamples } }: { law: Law }) {
+  return (
+    <span title={`${counted(support.length, "regular example")}, ${counted(counterexamples.length, "exception")}`}>
+      {support.length} {counterexamples.length > 0 && <span class="exceptions">−{counterexamples.length}</span>}
+    </span>
+  );
+}
+
 function LawPage({ law }: { law: Law }) {
+  const [kind, setKind] = useState("examples");
+  const hasExceptions = law.counterexamples.length > 0;
+  const kinds: [string, string][] = [
+    ["examples", counted(law.support.length, "regular example")],
+    ["exceptions", counted(law.counterexamples.length, "exception")],
+  ];
   return (
     <>
       <ClaimHeader claim={law} note={languageName(law.language)}>
@@ -89,17 +106,15 @@ function LawPage({ law }: { law: Law }) {
           Undecided: the rules allow other beliefs just as well.
         </p>
       )}
-      {law.exceptions.length > 0 && (
-        <dl class="fields">
-          <dt>Regular</dt>
-          <dd>{law.examples.join(", ")}</dd>
-          <dt>But</dt>
-          <dd>{law.exceptions.join(", ")}</dd>
-        </dl>
+      {hasExceptions && (
+        <div class="evidence">
+          <Tabs label="Evidence" options={kinds} value={kind} onChange={setKind} />
+        </div>
       )}
-      <Sites title="Regular examples" sites={law.support} language={law.language} />
-      {law.counterexamples.length > 0 && (
-        <Sites title="Exceptions" sites={law.counterexamples} language={law.language} />
+      {hasExceptions && kind === "exceptions" ? (
+        <Sites key="exceptions" title="Exceptions" sites={law.counterexamples} language={law.language} />
+      ) : (
+        <Sites title="Regular examples" sites={law.support} language={law.language} />
       )}
     </>
   );
@@ -116,7 +131,7 @@ function NewLaw({ like }: { like: Law | undefined }) {
     left: ANYTHING,
     right: ANYTHING,
   };
-  const [law, setLaw] = useState(like ?? blank);
+  const [law, setLaw] = useState<Parts>(like ?? blank);
   const sorted = (texts: string[]) => [...new Set(texts)].sort((a, b) => a.localeCompare(b));
   const reflexes = sorted([
     GAP,
@@ -126,15 +141,17 @@ function NewLaw({ like }: { like: Law | undefined }) {
   const classes = sorted(CHARTS.flatMap(({ rows, columns, pair }) => [...rows, ...columns, ...pair]));
   const used = sorted([...inventory.map(({ sound }) => sound), ...laws.flatMap(({ left, right }) => [left, right])]);
   const contexts = [...new Set([ANYTHING, "#", "vowel", "consonant", ...classes, ...used])];
-  const part = (name: keyof typeof blank, label: string, options: [string, string][]) => (
+  const part = (name: keyof Parts, label: string, options: [string, string][]) => (
     <Select label={label} options={options} value={law[name]} onChange={(value) => setLaw({ ...law, [name]: value })} />
   );
   const plain = (texts: string[]) => texts.map((text): [string, string] => [text, shown(text)]);
 
-  async function add() {
-    const parts = [law.language, law.proto, law.reflex, law.left, law.right];
+  function add() {
+    editor("decide", { kind: "add", atom: "Plaw", arguments: [PROTO_LANGUAGE, ...partsOf(law)], value: 1 });
+    // No filter may hide the new law.
+    search.value = language.value = protoSound.value = "";
+    choice.value = keyOf(law);
     isAdding.value = false;
-    await editor("decide", { kind: "add", atom: "Plaw", arguments: [PROTO_LANGUAGE, ...parts], value: 1 });
   }
 
   return (
@@ -152,6 +169,14 @@ function NewLaw({ like }: { like: Law | undefined }) {
       </button>
     </Form>
   );
+}
+
+function partsOf(law: Parts): string[] {
+  return [law.language, law.proto, law.reflex, law.left, law.right];
+}
+
+function keyOf(law: Parts): string {
+  return JSON.stringify(partsOf(law));
 }
 
 function languageOptions(): [string, string][] {

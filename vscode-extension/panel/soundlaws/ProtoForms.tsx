@@ -55,7 +55,7 @@ function ProtoForm({ alignment }: { alignment: Alignment }) {
     <span class="proto-form">
       *
       {soundsOf(alignment).map(({ sound, value }, place) => (
-        <span key={place} class="shaded" style={shade(value)}>
+        <span key={place} style={shade(value)}>
           {sound}
         </span>
       ))}

@@ -42,7 +42,6 @@ export interface Law extends Supported {
   text: string;
   undecided?: boolean;
   examples: string[];
-  exceptions: string[];
   counterexamples: Site[];
 }
 
