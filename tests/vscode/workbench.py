@@ -120,7 +120,11 @@ class Workbench:
         self.page.locator(".quick-input-list .monaco-list-row", has_text=text).first.click()
 
     def click_text(self, text):
-        self.page.mouse.click(*self._point_at(text))
+        # A code lens or an inlay hint may arrive just before the click, and move the text away from under it.
+        clicked = None
+        while (point := self._point_at(text)) != clicked:
+            self.page.mouse.click(*point)
+            clicked = point
 
     def type_at_end(self, text):
         self.page.locator(".editor-instance .view-line").first.click()
