@@ -13,6 +13,7 @@ def read_words(options: Options) -> WordList:
         languages=options.get("languages", ()),
         segments=options.get("segments"),
         profile=options.get("profile"),
+        ancestors=[options["ancestor"]] if "ancestor" in options else (),
     )
 
 

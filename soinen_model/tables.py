@@ -23,7 +23,7 @@ def save_tables(tables: Mapping[Path, Iterable[Sequence[str]]]) -> None:
         for path, rows in contents.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             stream = drafts.enter_context(replacing(path))
-            csv.writer(stream, "excel-tab", lineterminator="\n").writerows(map(_as_text, rows))
+            csv.writer(stream, "excel-tab", lineterminator="\n").writerows(map(as_text, rows))
             stream.flush()
 
 
@@ -64,6 +64,6 @@ def name_key(name: str) -> str:
     return " ".join(name.replace("_", " ").casefold().split())
 
 
-def _as_text(cells: Iterable[str]) -> list[str]:
+def as_text(cells: Iterable[str]) -> list[str]:
     """A spreadsheet would run some cells as formulas. It leaves a lone `-` and negative numbers alone."""
     return [f"'{cell}" if _FORMULA.match(cell) else cell for cell in cells]

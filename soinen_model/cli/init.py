@@ -23,6 +23,7 @@ from soinen_model.cli import options
     help="The model to set up. A project can hold all four.",
 )
 @options.preset_option
+@options.ancestor_option
 @options.network_options
 @options.correspondences_option
 @options.family_options

@@ -15,6 +15,7 @@ from soinen_model.cli.running import exit_status, run_model
 @click.command("laws")
 @options.model_options
 @options.preset_option
+@options.ancestor_option
 @click.option(
     "--gold", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Score the result against these laws."
 )

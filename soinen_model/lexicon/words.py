@@ -73,6 +73,7 @@ class WordList:
 
     Proto-languages are no evidence, so they are in none of these. They form a word list of their own, `ancestors`,
     whose cognate sets have the same ids. `all_languages` also has the other languages that could be selected.
+    `automatic_cognates` is true if the file says that a program found its sets.
     """
 
     languages: Mapping[str, str]
@@ -81,4 +82,5 @@ class WordList:
     cognate_sets: tuple[CognateSet, ...] = ()
     ancestors: "WordList | None" = None
     all_languages: Mapping[str, str] = field(default_factory=dict)
+    automatic_cognates: bool = False
     warnings: tuple[Diagnostic, ...] = field(default=(), compare=False)

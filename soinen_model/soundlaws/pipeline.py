@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
+from pathlib import Path
 from typing import NamedTuple
 
 from psl_lsp import Diagnostic, Location, Options, Phase, Pipeline, PipelineOption, Runner, UsageError
@@ -9,9 +10,10 @@ from soinen_model.lexicon.words import WordList
 from soinen_model.options import WORD_LIST_OPTIONS, words_for
 from soinen_model.soundlaws import comparative, thesis
 from soinen_model.soundlaws.evidence import Judgements
+from soinen_model.soundlaws.exports import write_exports
 from soinen_model.soundlaws.report import Report
 from soinen_model.soundlaws.tables import write_tables
-from soinen_model.theory import Match, Theory, judgements, read_theory, share
+from soinen_model.theory import Match, Theory, judgements, read_theory, settled, share
 
 
 class Preset(NamedTuple):
@@ -32,16 +34,23 @@ def _preset(options: Options) -> Preset:
 def _run(runner: Runner) -> Report:
     theory, preset = read_theory(runner, PIPELINE.name), _preset(runner.options)
     words = theory.with_loans_marked(words_for(runner))
-    if len(words.languages) < 2:
+    if "ancestor" in runner.options and preset is not PRESETS["comparative"]:
+        raise UsageError("Only the preset `comparative` can start from an attested ancestor.")
+    if len(words.languages) + ("ancestor" in runner.options) < 2:
         raise UsageError("Sound laws come from comparing languages, so two or more are needed.")
     own = Theory(related=judgements(runner, preset.phases[0], "Pcog", words))
     report = preset.infer(runner, words, theory.joined(own).related)
-    share(runner, PIPELINE.name, own.joined(Theory(correspondences=_matches(report))))
+    share(runner, PIPELINE.name, own.joined(Theory(correspondences=_matches(runner, preset.phases[0], report))))
     runner.warnings += _stray_laws(runner, preset.phases[-1], words)
     undecided = {phase: set(runner.results[phase].undecided()) for phase in {law["phase"] for law in report["laws"]}}
     for law in report["laws"]:
         law["undecided"] = law["atom"] in undecided[law["phase"]]
     return report
+
+
+def _write(report: Report, folder: Path) -> None:
+    write_tables(report, folder)
+    write_exports(report, folder)
 
 
 def _stray_laws(runner: Runner, phase: Phase, words: WordList) -> Iterator[Diagnostic]:
@@ -51,15 +60,17 @@ def _stray_laws(runner: Runner, phase: Phase, words: WordList) -> Iterator[Diagn
         yield Diagnostic("unknown-constant", "warning", message, Location(runner.options["wordlist"]))
 
 
-def _matches(report: Report) -> dict[Match, float]:
-    """Two sounds are as regular as the best correspondence that has both."""
+def _matches(runner: Runner, phase: Phase, report: Report) -> dict[Match, float]:
+    """Each correspondence with both sounds adds to the belief in a match. A belief of 0 is the user's decision."""
     languages = [language["id"] for language in report["languages"]]
-    return {
-        Match(*first, *second): one["belief"]
-        for one in sorted(report["correspondences"], key=lambda one: one["belief"])
-        if one["belief"] > 0
-        for first, second in combinations(sorted(zip(languages, one["sounds"], strict=True)), 2)
-    }
+    decided = settled(runner, phase, "Pcor", [(one["id"],) for one in report["correspondences"]])
+    beliefs: dict[Match, float] = {}
+    for one in report["correspondences"]:
+        if one["belief"] > 0 or (one["id"],) in decided:
+            for first, second in combinations(sorted(zip(languages, one["sounds"], strict=True)), 2):
+                match = Match(*first, *second)
+                beliefs[match] = 1 - (1 - beliefs.get(match, 0)) * (1 - one["belief"])
+    return beliefs
 
 
 PIPELINE = Pipeline(
@@ -68,8 +79,9 @@ PIPELINE = Pipeline(
     options=[
         *WORD_LIST_OPTIONS,
         PipelineOption("preset", "text", "The model to use.", choices=tuple(PRESETS)),
+        PipelineOption("ancestor", "text", "A language of the list that the others descend from, if there is one."),
     ],
     phases=lambda options: _preset(options).phases,
     run=_run,
-    write=write_tables,
+    write=_write,
 )

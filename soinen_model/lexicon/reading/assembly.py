@@ -43,6 +43,7 @@ def assemble(
     return replace(
         words,
         ancestors=_word_list(listing, protos, profiles) if protos else None,
+        automatic_cognates=listing.automatic_cognates,
         all_languages={key: name for key, name in sorted(listing.languages.items()) if key not in protos},
     )
 

@@ -30,6 +30,9 @@ from soinen_model.lexicon.reading.entries import (
 )
 from soinen_model.lexicon.segments import read_tokens
 
+# Lexibank data sets say in this column who judged cognacy. These are the methods of LingPy.
+_METHOD = "Cognate_Detection_Method"
+_PROGRAMS = re.compile(r"lexstat|\bsca\b|turchin|edit-dist|automatic", re.IGNORECASE)
 # A form may have several cognate judgements.
 _MAX_ROWS = 4 * MAX_FORMS
 _SLICE = re.compile(r"([1-9][0-9]{0,5})(?::([1-9][0-9]{0,5}))?")
@@ -59,7 +62,8 @@ def read_cldf(path: Path, segments: str | None) -> Listing:
     if not forms.header:
         raise refusal(path, "This data set has no FormTable, so it is not a word list.")
     entries, own_segments = _read_forms(forms, segments)
-    _add_cognates(entries, own_segments, _Table(dataset, "CognateTable", path))
+    cognates = _Table(dataset, "CognateTable", path)
+    _add_cognates(entries, own_segments, cognates)
     _add_loans(entries, _Table(dataset, "BorrowingTable", path), _Table(dataset, "CognatesetTable", path))
     language_names, concept_names = languages.names(), concepts.names()
     return Listing(
@@ -68,6 +72,8 @@ def read_cldf(path: Path, segments: str | None) -> Listing:
         {entry.language: language_names.get(entry.language) or entry.language for entry in entries},
         {entry.concept: concept_names.get(entry.concept) or entry.concept for entry in entries},
         languages.marked(PROTO_COLUMNS),
+        automatic_cognates=_METHOD in cognates.header
+        and all(_PROGRAMS.search(row[_METHOD]) for _, row in cognates.rows),
     )
 
 

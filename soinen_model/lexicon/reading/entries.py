@@ -55,6 +55,7 @@ class Listing:
     concepts: dict[str, str]
     proto_languages: set[str] = field(default_factory=set)
     warnings: list[Diagnostic] = field(default_factory=list)
+    automatic_cognates: bool = False
 
 
 def heading(name: str) -> str:

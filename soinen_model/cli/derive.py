@@ -1,0 +1,29 @@
+"""`soinen derive`."""
+
+from pathlib import Path
+
+import click
+
+import psl_lsp
+
+
+@click.command("derive")
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def command(folder: Path, file: Path) -> None:
+    """Apply sound laws to proto-forms.
+
+    FOLDER has a laws.tsv, as `soinen laws` writes it. FILE has one proto-form on each line, with spaces between
+    its sounds.
+    """
+    from soinen_model.lexicon.words import GAP
+    from soinen_model.soundlaws.derivation import derive, read_grammars, read_proto_forms
+    from soinen_model.soundlaws.tables import LAWS
+
+    if not (folder / LAWS).exists():
+        raise psl_lsp.UsageError(f"`{folder}` has no `{LAWS}`. Run `soinen laws` first.")
+    grammars, forms = read_grammars(folder / LAWS), list(read_proto_forms(file))
+    click.echo("proto\tlanguage\treflex")
+    for text, word in forms:
+        for language, grammar in grammars.items():
+            click.echo("\t".join(map(psl_lsp.printable, (text, language, " ".join(derive(grammar, word)) or GAP))))
