@@ -62,8 +62,10 @@ class Worker:
         """Ends the process, and starts no other."""
         self._is_closed = True
         self._kill()
-        if self._process:
-            await self._process.wait()
+        # A call may be starting a process just now.
+        async with self._turn:
+            if self._process:
+                await self._process.wait()
 
     def _kill(self) -> None:
         if self._process and self._process.returncode is None:
@@ -98,6 +100,8 @@ class Worker:
             if self._is_closed:
                 raise WorkerError("The server is shutting down.")
             self._process = await _spawn(self._niceness)
+            if self._is_closed:
+                self._kill()
             await self._hand_over(request, cancelled)
         while message := await self._receive():
             match message:
@@ -128,6 +132,7 @@ class Worker:
             [size] = HEADER.unpack(await self._process.stdout.readexactly(HEADER.size))
             return cast(tuple[Any, ...], pickle.loads(await self._process.stdout.readexactly(size)))
         except asyncio.IncompleteReadError:
+            await self._process.wait()
             self._process = None
             return None
 

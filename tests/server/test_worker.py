@@ -3,10 +3,12 @@
 import asyncio
 from functools import partial
 
+import psutil
 import pytest
 
 from psl_lsp.server.worker import Worker
 from psl_lsp.server.worker_process import WorkerError
+from tests.server.editor import until
 
 
 class Job:
@@ -55,9 +57,25 @@ async def test_a_cancelled_job_is_killed_only_if_it_does_not_stop(worker):
         assert (await worker.call(PROCESS) == process) == survives
 
 
-async def test_work_in_spare_time_gives_way_and_then_ends(worker):
-    waiting = Job("import sys\nwhile not hasattr(sys, 'served'): progress('a', 0)\nresult = 'ended'")
+async def test_work_in_spare_time_gives_way_and_then_ends(worker, tmp_path):
+    flag = tmp_path / "started"
+    waiting = Job(
+        f"import sys; open({str(flag)!r}, 'w').close()\n"
+        "while not hasattr(sys, 'served'): progress('a', 0)\nresult = 'ended'"
+    )
     spare = asyncio.create_task(worker.call_in_spare_time(waiting))
-    await asyncio.sleep(0.2)
+    await until(flag.exists)
     await worker.call(Job("import sys; sys.served = result = True"))
     assert await spare == "ended"
+
+
+@pytest.mark.parametrize("steps", range(1, 6))
+async def test_closing_ends_a_process_that_is_still_starting(worker, steps):
+    others = set(psutil.Process().children())
+    call = asyncio.create_task(worker.call(PROCESS))
+    for _ in range(steps):
+        await asyncio.sleep(0)
+    await worker.close()
+    assert set(psutil.Process().children()) <= others
+    with pytest.raises(WorkerError):
+        await call
