@@ -10,9 +10,9 @@ import attrs
 import cattrs
 from lsprotocol import converters, types
 from pygls.capabilities import get_capability  # type: ignore[attr-defined]
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import JsonRPCResponseMessage
+from pygls.protocol import JsonRPCResponseMessage, LanguageServerProtocol
 from pygls.uris import to_fs_path
 
 from psl_lsp.diagnostics import ModelError, UsageError
@@ -34,7 +34,7 @@ _SHAPES = cattrs.Converter()
 
 class Connection(LanguageServer):
     def __init__(self) -> None:
-        super().__init__("psl-lsp", version("psl-lsp"), converter_factory=_converter)
+        super().__init__("psl-lsp", version("psl-lsp"), protocol_cls=_Protocol, converter_factory=_converter)
         for method in _REPLACED:
             del self.protocol.fm.builtin_features[method]
         self.protocol.fm.features[types.WORKSPACE_EXECUTE_COMMAND] = self._execute
@@ -92,6 +92,26 @@ class RequestFailedError(JsonRpcException):
     CODE = types.LSPErrorCodes.RequestFailed.value
 
 
+class _Protocol(LanguageServerProtocol):
+    """pygls leaves a request unanswered if it is malformed or comes after `shutdown`, and its client waits for ever."""
+
+    def structure_message(self, data: Json) -> Any:
+        if not data.keys() >= {"jsonrpc", "id", "method"}:
+            return super().structure_message(data)
+        error: JsonRpcException = JsonRpcInvalidRequest("The server has been shut down.")
+        if not self._shutdown:
+            try:
+                return super().structure_message(data)
+            except JsonRpcInvalidParams as refusal:
+                error = _invalid(refusal.__cause__ or refusal)
+        self._send_response(data["id"], error=error.to_response_error())
+        return None
+
+    def handle_message(self, message: Any) -> None:
+        if message is not None:
+            super().handle_message(message)
+
+
 @contextmanager
 def _failing_politely() -> Iterator[None]:
     try:
@@ -105,7 +125,11 @@ def shaped(value: object, shape: type[P]) -> P:
     try:
         return _SHAPES.structure(value, shape)
     except Exception as error:
-        raise JsonRpcInvalidParams(f"Invalid parameters: {'; '.join(cattrs.transform_error(error))}.") from None
+        raise _invalid(error) from None
+
+
+def _invalid(error: BaseException) -> JsonRpcInvalidParams:
+    return JsonRpcInvalidParams(f"Invalid parameters: {'; '.join(cattrs.transform_error(error))}.")
 
 
 def _exactly(value: object, kind: type[P]) -> P:

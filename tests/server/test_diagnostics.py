@@ -1,5 +1,6 @@
 """Diagnostics, from the real process."""
 
+import json
 import random
 import subprocess
 import sys
@@ -110,6 +111,22 @@ async def test_bad_options_are_named_and_the_server_ends_cleanly(tmp_path):
         [warning] = await until(lambda: editor.client.messages)
         assert "trusted" in warning.message
     assert editor.client._server.returncode == 0
+
+
+def test_a_request_that_is_malformed_or_too_late_is_still_answered():
+    messages = [
+        {"id": 1, "method": "initialize", "params": {"processId": None, "rootUri": None, "capabilities": {}}},
+        {"id": 2, "method": "textDocument/hover", "params": {"textDocument": {"uri": "untitled:1"}}},
+        {"id": 3, "method": "shutdown"},
+        {"id": 4, "method": "workspace/symbol", "params": {"query": ""}},
+        {"method": "exit"},
+    ]
+    bodies = [json.dumps({"jsonrpc": "2.0", **message}) for message in messages]
+    stream = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies).encode()
+    ended = subprocess.run([sys.executable, "-m", "psl_lsp", "server"], input=stream, capture_output=True, check=True)
+    answers = [json.loads(part.partition(b"\r\n\r\n")[2]) for part in ended.stdout.split(b"Content-Length")[1:]]
+    assert [answer.get("error", {}).get("code") for answer in answers] == [None, -32602, None, -32600]
+    assert "position" in answers[1]["error"]["message"]
 
 
 def test_the_server_process_needs_no_engine():
