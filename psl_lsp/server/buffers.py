@@ -98,12 +98,17 @@ def range_on(ruler: Ruler, location: Location) -> Json:
 
 
 def read_saved(path: Path) -> Source:
-    return _saved_source(path, stamp_of(path))
+    """Data files can be large, so only the latest version of each is kept."""
+    versions, stamp = _saved_versions(path), stamp_of(path)
+    if (source := versions.get(stamp)) is None:
+        versions.clear()
+        source = versions[stamp] = read_source(path)
+    return source
 
 
 @lru_cache(maxsize=64)
-def _saved_source(path: Path, stamp: object) -> Source:
-    return read_source(path)
+def _saved_versions(path: Path) -> dict[object, Source]:
+    return {}
 
 
 @lru_cache(maxsize=16)
