@@ -109,6 +109,20 @@ async def test_the_panel_steers(model):
         assert await beliefs(ask) == [(0.8, "fix"), (0.8, None)]
 
 
+async def test_the_panel_stays_with_its_model_when_another_with_the_same_rules_is_run(model):
+    config, other = model.with_name("config.json"), model.with_name("other.json")
+    async with editing(model.parent) as editor:
+        other.write_text(config.read_text().replace("Seen_observations", "dim"))
+        model.with_name("dim.txt").write_text("a\t0.4\nb\t0.4\n")
+        await editor.command("psl.chooseConfig", model, config)
+        await editor.run(model)
+        await editor.run(other)
+        assert await beliefs(partial(result_of, editor, model)) == [(0.5, None)] * 2
+        assert await beliefs(partial(result_of, editor, other)) == [(0.2, None)] * 2
+        await result_of(editor, model, "decide", kind="reject", atom=A)
+    assert (len(Session(config).decisions), len(Session(other).decisions)) == (1, 0)
+
+
 async def test_a_step_back_is_stored_even_if_the_model_then_fails(model):
     session = Session(model)
     session.fix(A, 0.8)

@@ -10,7 +10,7 @@ from psl_lsp.diagnostics import ModelError, UsageError
 from psl_lsp.files import stamp_of
 from psl_lsp.model.decisions import TAKING_BACK
 from psl_lsp.server.buffers import path_of
-from psl_lsp.server.jobs import Texts
+from psl_lsp.server.jobs import Texts, explicit_step
 from psl_lsp.server.live import is_live
 from psl_lsp.server.pipelines.requests import Pipelines
 from psl_lsp.server.runs import History
@@ -57,7 +57,9 @@ class Bridge:
 
     async def _result(self, name: str, params: Mapping[str, Any]) -> object:
         runs, file = self._server.runs, path_of(params["model"])
-        history = runs.history_of(file) or runs.track(file)
+        # Another model that shares this file may have been run since.
+        own = (history for history in runs.histories if history.path == file)
+        history = next(own, None) or runs.history_of(file) or runs.track(file)
         if REQUESTS[name].runs:
             if not await self._pipelines.steer(history.path, name, params):
                 await self._steer(history, name, params)
@@ -102,4 +104,4 @@ class Bridge:
         analysis = server.workspace.analysis(history.path)
         is_unedited = analysis and history.good and history.good.inputs == analysis.inputs
         if history.behind and is_unedited and is_live(history, server.options):
-            await server.runs.run(history.path)
+            await server.runs.run(history.path, partial(explicit_step, connect=False))
