@@ -1,4 +1,4 @@
-"""Live mode: once a model has been run, its beliefs follow the edits to its rules."""
+"""Live mode: once a model has been run, its beliefs follow the edits to its rules and decisions taken elsewhere."""
 
 import asyncio
 from contextlib import suppress
@@ -30,6 +30,11 @@ class Live:
                 limit = analysis.settings.max_groundings if options.get("live") == "on" else 10 * SMALL_MODEL
                 self._started[history] = analysis, asyncio.create_task(self._run(history, limit))
 
+    def try_again(self, history: History) -> None:
+        """Gives the present version another try, because the stored decisions have changed."""
+        if started := self._started.pop(history, None):
+            started[1].cancel()
+
     def cancel(self) -> None:
         for _, task in self._started.values():
             task.cancel()
@@ -53,4 +58,5 @@ def _is_due(history: History, analysis: Analysis) -> bool:
     if history.running or history.good is None or history.last is None:
         return False
     is_edited = analysis.inputs != history.last.inputs and analysis.inputs != history.good.inputs
-    return is_edited and analysis.inputs.stamps == history.good.inputs.stamps and not analysis.errors
+    has_same_data = analysis.inputs.stamps == history.good.inputs.stamps
+    return (is_edited or history.behind) and has_same_data and not analysis.errors

@@ -3,8 +3,9 @@
 import asyncio
 import time
 import traceback
+from collections.abc import Coroutine
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from lsprotocol import types
 
@@ -23,6 +24,8 @@ from psl_lsp.server.runs import History, Runs
 from psl_lsp.server.status import current_attempt, status_of
 from psl_lsp.server.workspace import Workspace
 from psl_lsp.source import Location
+
+R = TypeVar("R")
 
 # Long enough to take in the messages that came with an edit, such as more edits or a request for completions.
 _MOMENT = 0.002
@@ -123,6 +126,18 @@ class Server:
         self.live.follow({history: analysis for history, analysis in ran.items() if analysis}, self.options)
         self.data.keep_only(analyses)
         self.data.schedule([] if any(history.running for history in ran) else analyses)
+
+    async def until_cancelled(self, run: Coroutine[Any, Any, R]) -> R:
+        """Does work that the user has started, and can end with `psl.cancelInference`."""
+        task = asyncio.create_task(run)
+        self.cancellable.add(task)
+        try:
+            return await task
+        except asyncio.CancelledError:
+            self.runs.make_way()
+            raise
+        finally:
+            self.cancellable.discard(task)
 
     async def shut_down(self) -> None:
         self._is_shut_down = True

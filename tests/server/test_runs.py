@@ -121,6 +121,18 @@ async def test_a_run_can_be_cancelled_or_lose_its_worker_while_editing_goes_on(p
         assert (await editor.run(path))["status"] == "optimal"
 
 
+async def test_the_run_that_follows_a_decision_can_be_cancelled(tmp_path):
+    slow = write_slow_model(tmp_path)
+    async with editing(tmp_path) as editor:
+        params = {"model": slow.as_uri(), "kind": "reject", "atom": 'T("n1")'}
+        answer = asyncio.ensure_future(editor.client.protocol.send_request_async("psl/viewer/decide", params))
+        await editor.state("running")
+        await editor.command("psl.cancelInference")
+        assert (await answer).failure.message == "Inference was cancelled."
+        await editor.state("idle")
+    assert psl_lsp.Session(slow).decisions == ()
+
+
 async def test_a_server_that_is_told_to_end_during_a_run_does_so_quietly(tmp_path, capfd):
     async with editing(tmp_path) as editor:
         answer = asyncio.ensure_future(editor.run(write_slow_model(tmp_path)))

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from psl_lsp.diagnostics import ModelError, UsageError
 from psl_lsp.files import stamp_of
 from psl_lsp.model.decisions import TAKING_BACK
 from psl_lsp.server.buffers import path_of
-from psl_lsp.server.jobs import Texts, explicit_step
-from psl_lsp.server.live import is_live
+from psl_lsp.server.jobs import Texts
 from psl_lsp.server.pipelines.requests import Pipelines
 from psl_lsp.server.runs import History
 from psl_lsp.server.state import Server
@@ -29,7 +29,7 @@ class Bridge:
     def __init__(self, server: Server, pipelines: Pipelines) -> None:
         self._server, self._pipelines = server, pipelines
         self._last_run = self._changes_of_view = 0
-        self._stamps: dict[History, object] = {}
+        self._stamps: WeakKeyDictionary[History, object] = WeakKeyDictionary()
         self._watch: asyncio.Task[None] | None = None
         for name, request in REQUESTS.items():
             server.connection.request(PREFIX + name, request.params, partial(self._reply, name))
@@ -46,6 +46,10 @@ class Bridge:
     async def _reply(self, name: str, params: Mapping[str, Any]) -> Reply:
         try:
             result = await self._result(name, params)
+        except asyncio.CancelledError:
+            if (request := asyncio.current_task()) and request.cancelling():
+                raise
+            result = Failure("usage", "Inference was cancelled.")
         except ModelError as error:
             result = failure_of(error.diagnostics)
         except UsageError as error:
@@ -62,11 +66,12 @@ class Bridge:
         history = next(own, None) or runs.history_of(file) or runs.track(file)
         if REQUESTS[name].runs:
             if not await self._pipelines.steer(history.path, name, params):
-                await self._steer(history, name, params)
+                await self._server.until_cancelled(self._steer(history, name, params))
             name = "overview"
         texts = Texts.of(runs.analysis_to_run(history.path))
         paths = {key: path_of(params[key]) for key in ("uri", "folder") if key in params}
-        return await runs.worker.call(partial(jobs.answer, history.path, texts, name, {**params, **paths}))
+        answer = runs.worker.call(partial(jobs.answer, history.path, texts, name, {**params, **paths}))
+        return await (self._server.until_cancelled(answer) if name == "whatIf" else answer)
 
     async def _steer(self, history: History, name: str, params: Mapping[str, Any]) -> None:
         server = self._server
@@ -86,13 +91,13 @@ class Bridge:
     async def _keep_watching(self) -> None:
         while True:
             await asyncio.sleep(_SECONDS_BETWEEN_POLLS)
-            known, self._stamps = self._stamps, {}
             for history in list(self._server.runs.histories):
                 analysis = self._server.workspace.analysis(history.path)
                 if analysis and history.last and history.decisions and not history.running:
-                    stamp = self._stamps[history] = stamp_of(store_path(analysis.model))
-                    if stamp != known.get(history):
-                        # The status and the diagnostics tell of a failure.
+                    stamp = stamp_of(store_path(analysis.model))
+                    if stamp != self._stamps.get(history):
+                        self._stamps[history] = stamp
+                        # The next run tells of a store that cannot be read.
                         with suppress(ModelError, UsageError, WorkerError):
                             await self._catch_up(history, Texts.of(analysis))
 
@@ -100,8 +105,6 @@ class Bridge:
         """Saving a run changes the store too, so only the worker can tell whether the result is out of date."""
         server = self._server
         history.behind = await server.runs.worker.call(partial(jobs.is_behind, history.path, texts))
+        if history.behind:
+            server.live.try_again(history)
         server.refresh_soon()
-        analysis = server.workspace.analysis(history.path)
-        is_unedited = analysis and history.good and history.good.inputs == analysis.inputs
-        if history.behind and is_unedited and is_live(history, server.options):
-            await server.runs.run(history.path, partial(explicit_step, connect=False))
