@@ -20,4 +20,5 @@ paths_argument = click.argument(
 force_exclude_option = click.option(
     "--force-exclude", is_flag=True, help="Pass over named files too, if they are excluded or are not PSL's."
 )
+cluster_option = click.option("--cluster", metavar="ADDRESS", help="Do independent runs on this Dask scheduler.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else, to standard output.")

@@ -35,12 +35,14 @@ def solve(
     time_limit: float | None = None,
     progress: Progress = silent,
     exact: bool = False,
+    rough: bool = False,
 ) -> Solution:
     """Minimise the problem's cost. The status says what the beliefs and duals prove, whatever the search did.
 
     A small problem, or any with `exact`, is solved to 1e-8, and its ties go to the least sum of squares.
     `start` speeds a large one up. It solves a problem with the same atoms, whose rows are these or the first of them
-    but may have other weights.
+    but may have other weights. With `rough`, a small problem is treated like a large one, and no beliefs get extra time
+    to settle.
     """
     watch = Watch(time_limit, progress)
     watch.expired()
@@ -56,14 +58,14 @@ def solve(
     merging = merge_rows(loosen(problem, hard_rows, verdict.beliefs))
     watch.expired()
     components = connected_components(merging.terms.matrix)
-    if exact or is_small(problem):
+    if exact or (is_small(problem) and not rough):
         point = _solve_exactly(merging.terms, components, watch)
         solution = certify(problem, components, point.beliefs, merging.row_duals(point.duals))
         # An interior point fails where constraints clash in their last digits. Iterating does not mind.
         if solution.status == "optimal" or watch.expired():
             return solution
         start = None
-    point = _solve_iteratively(problem, merging, components, start, watch)
+    point = _solve_iteratively(problem, merging, components, start, 0 if rough else SPARE_WORK, watch)
     duals = merging.row_duals(point.duals)
     del merging
     return certify(problem, components, point.beliefs, duals)
@@ -85,7 +87,7 @@ def _solve_exactly(terms: Terms, components: Components, watch: Watch) -> Point:
 
 
 def _solve_iteratively(
-    problem: Problem, merging: Merging, components: Components, start: Solution | None, watch: Watch
+    problem: Problem, merging: Merging, components: Components, start: Solution | None, spare_work: int, watch: Watch
 ) -> Point:
     from psl_lsp.engine.solver.iterative import Goal, load_kernels, solve_iteratively
 
@@ -98,7 +100,7 @@ def _solve_iteratively(
         absolute_gap=MARGIN * GAP_PER_WEIGHT * (largest_weight(problem) or 1.0),
         max_violation=MARGIN * _allowed_violation(problem, merging),
         settled=SETTLED,
-        spare_steps=SPARE_WORK // (len(terms.matrix.values) + 10_000),
+        spare_steps=spare_work // (len(terms.matrix.values) + 10_000),
         term_share=1 / max(len(terms), 1),
     )
     groups = group_components(terms.matrix, components, ITERATIVE_PART_TERMS)

@@ -1,0 +1,88 @@
+"""`psl-lsp run`. Each flag of LINQS's command line stands for options of the config."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from psl_lsp.cli.options import cluster_option, json_option
+from psl_lsp.diagnostics import UsageError
+
+if TYPE_CHECKING:
+    from psl_lsp.model.config import Split
+    from psl_lsp.model.model import Model
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_RESULTS = "runtime.inference.output.results"
+_GROUND_RULES = "runtime.inference.output.groundrules"
+
+
+@click.command("run")
+@click.option("--config", "-c", type=_FILE, help="A JSON or YAML config.")
+@click.option("--model", "-m", type=_FILE, help="A rule file.")
+@click.option("--data", "-d", type=_FILE, help="The `.data` file of that rule file.")
+@click.option("--infer", "-i", is_flag=False, flag_value="", metavar="[CLASS]", help="Infer. The class has no effect.")
+@click.option("--learn", "-l", is_flag=False, flag_value="", metavar="[CLASS]", help="Learn weights.")
+@click.option("--eval", "-e", "evaluators", multiple=True, metavar="CLASS...", help="Evaluate each predicate.")
+@click.argument("more_evaluators", nargs=-1, metavar="")
+@click.option("--output", "-o", metavar="DIR", help="Write PREDICATE.txt files to this folder.")
+@click.option("--groundrules", is_flag=False, flag_value="", metavar="[PATH]", help="Write the ground rules.")
+@click.option("--satisfaction", is_flag=False, flag_value="", metavar="[PATH]", help="Write how well each holds.")
+@click.option("--int-ids", "-int", is_flag=True, help="Read arguments without a type as integers.")
+@click.option("-D", "definitions", multiple=True, metavar="NAME=VALUE", help="Set an option.")
+@click.option("--postgres", is_flag=False, flag_value="", hidden=True, expose_value=False)
+@click.option("--h2path", "--log", "--log4j", "-4j", hidden=True, expose_value=False)
+@click.option("--skipAtomCommit", is_flag=True, hidden=True, expose_value=False)
+@cluster_option
+@json_option
+def command(
+    config: Path | None,
+    model: Path | None,
+    data: Path | None,
+    infer: str | None,
+    learn: str | None,
+    evaluators: tuple[str, ...],
+    more_evaluators: tuple[str, ...],
+    output: str | None,
+    groundrules: str | None,
+    satisfaction: str | None,
+    int_ids: bool,
+    definitions: tuple[str, ...],
+    cluster: str | None,
+    as_json: bool,
+) -> None:
+    """Do what the command line of LINQS does: every phase that the config or the flags ask for."""
+    from psl_lsp.api.phases import Phases
+    from psl_lsp.cli.run_phases import run_phases
+    from psl_lsp.model.evaluations import evaluation_named
+    from psl_lsp.model.loading import load_model
+    from psl_lsp.model.splits import overridden
+
+    if (path := model or config) is None or (config and data):
+        raise UsageError("Give `--config`, or `--model` and `--data`.")
+    if more_evaluators and not evaluators:
+        raise UsageError(f"`{more_evaluators[0]}` belongs to no flag. A config goes after `--config`.")
+    evaluations = [evaluation_named(name) for name in (*evaluators, *more_evaluators)]
+    learned_model = str(model.with_name(f"{model.stem}-learned.psl")) if model and learn is not None else None
+    flags = {
+        "runtime.inference": infer is not None and "true",
+        "runtime.learn": learn is not None and "true",
+        "runtime.learn.method": learn,
+        "runtime.learn.output.model.path": learned_model,
+        f"{_RESULTS}.dir": output,
+        _GROUND_RULES: groundrules is not None and "true",
+        f"{_GROUND_RULES}.path": groundrules,
+        "runtime.db.intids": int_ids and "true",
+    }
+    options = {name: value for name, value in flags.items() if value} | dict(map(_definition, definitions))
+
+    def load(*, split: "Split") -> "Model":
+        return overridden(load_model(path, data=(data or config) if model else data, split=split), options, evaluations)
+
+    sys.exit(0 if run_phases(Phases.of(load), satisfaction, cluster, as_json=as_json) else 1)
+
+
+def _definition(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    return name, value if equals else "true"

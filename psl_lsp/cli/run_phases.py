@@ -1,0 +1,107 @@
+"""The phases of `psl-lsp run`, and their output in the forms that LINQS gives it."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from pathlib import Path
+
+import click
+
+from psl_lsp.api.ground_rules import ground_rule_lines, linqs_atom, satisfaction_lines
+from psl_lsp.api.learned import Learned
+from psl_lsp.api.learning import Plan
+from psl_lsp.api.output import belief_text, refuse_to_replace_inputs, target_rows
+from psl_lsp.api.phases import Phases, evaluation_lines
+from psl_lsp.api.result import Result
+from psl_lsp.cli.escaping import harmless
+from psl_lsp.cli.infer import verdict
+from psl_lsp.cli.learn import show_learning
+from psl_lsp.cli.terminal import progress_bar, show_diagnostics
+from psl_lsp.files import replacing
+from psl_lsp.model.options import is_on
+
+_RESULTS = "runtime.inference.output.results"
+_GROUND_RULES = "runtime.inference.output.groundrules"
+
+
+def run_phases(phases: Phases, satisfaction: str | None, cluster: str | None, *, as_json: bool) -> bool:
+    """Whether all ended well. `satisfaction` is a path, or empty for standard output."""
+    rules_path = phases.path("runtime.learn.output.model.path", "learn")
+    outputs = [rules_path, phases.path(f"{_GROUND_RULES}.path", "infer"), Path(satisfaction) if satisfaction else None]
+    refuse_to_replace_inputs(phases.load(split="infer"), filter(None, outputs))
+    learned = result = None
+    if phases.learns:
+        with progress_bar() as progress:
+            learned = phases.learn(Plan(executor=cluster), progress)
+        show_learning(learned)
+        _put(["Learned Model:", *(f"   {rule.text}" for rule in learned.statements())], None, quiet=as_json)
+        if rules_path:
+            learned.write(rules_path)
+    is_interrupted = learned is not None and learned.interrupted
+    if phases.infers and not is_interrupted:
+        with progress_bar() as progress:
+            result = phases.infer(learned, progress)
+        _put_inference(phases, result, satisfaction, quiet=as_json)
+    elif learned is None:
+        click.secho("The options switch every phase off. `--infer` asks for inference.", fg="yellow", err=True)
+    if as_json:
+        click.echo(json.dumps(_record(phases, learned, result)))
+    return not is_interrupted and (result is None or result.status == "optimal")
+
+
+def _put_inference(phases: Phases, result: Result, satisfaction: str | None, *, quiet: bool) -> None:
+    inference = result.run.inference
+    if warnings := [found for found in result.diagnostics if found.severity == "warning"]:
+        show_diagnostics(warnings)
+    if is_on(phases.config, _GROUND_RULES, "infer"):
+        _put(ground_rule_lines(inference), phases.path(f"{_GROUND_RULES}.path", "infer"), quiet=quiet)
+    if satisfaction is not None:
+        _put(satisfaction_lines(inference), Path(satisfaction) if satisfaction else None, quiet=quiet)
+    if is_on(phases.config, _RESULTS, "infer"):
+        if folder := phases.path(f"{_RESULTS}.dir", "infer"):
+            result.write(folder)
+        else:
+            _put(_belief_lines(result), None, quiet=quiet)
+    _put((f"Evaluation results: {line}" for line in evaluation_lines(result)), None, quiet=quiet)
+    click.echo(verdict(result.run), err=True)
+
+
+def _put(lines: Iterable[str], path: Path | None, *, quiet: bool) -> None:
+    """Without a path they go to standard output, unless that is to be `quiet`."""
+    if path:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    elif quiet:
+        return
+    with replacing(path) if path else nullcontext(sys.stdout) as stream:
+        stream.writelines(f"{line if path else harmless(line)}\n" for line in lines)
+        stream.flush()
+
+
+def _belief_lines(result: Result) -> Iterator[str]:
+    for key, table in result.run.inference.facts.tables.items():
+        for arguments, belief in target_rows(result.run.inference, table):
+            yield f"{linqs_atom(key, arguments)} = {belief_text(belief)}"
+
+
+def _record(phases: Phases, learned: Learned | None, result: Result | None) -> dict[str, object]:
+    """What the jar of LINQS prints last, and pslpython returns."""
+    rules = [
+        {"text": rule.text, "weight": weight and weight.value, "squared": rule.rule.squared, "ruleIndex": index}
+        for index, rule in enumerate(learned.statements() if learned else [])
+        for weight in [rule.rule.weight]
+    ]
+    if result is None:
+        return {"rules": rules, "atoms": [], "evaluations": []}
+    facts, values = result.run.inference.facts, result.run.inference.values.tolist()
+    wants_all = is_on(phases.config, "runtime.output.atoms.all", "infer")
+    atoms = [
+        {
+            "predicate": facts.table_of(atom).predicate.key,
+            "arguments": facts.arguments_of(atom),
+            "value": values[atom],
+            "observed": bool(facts.target_numbers[atom] < 0),
+        }
+        for atom in (range(len(values)) if wants_all else facts.target_atoms.tolist())
+    ]
+    return {"rules": rules, "atoms": atoms, "evaluations": list(evaluation_lines(result))}
