@@ -145,6 +145,7 @@ async def test_a_run_can_be_cancelled_and_can_fail(connect):
         (client.folder / "hold").touch()
         run = asyncio.create_task(client.reply("run"))
         await until(lambda: client.statuses and client.statuses[-1].message == "Waiting")
+        assert (await client.ask("project", uri=client.pick.as_uri()))["file"] == str(client.file)
         await client.editor.command("psl.cancelInference")
         with pytest.raises(JsonRpcRequestCancelled):
             await run

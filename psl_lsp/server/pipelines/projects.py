@@ -42,6 +42,10 @@ class Projects:
 
     async def holding(self, path: Path) -> ProjectView | None:
         """Other files are told apart by their place, so that they never cost a call to the worker."""
+        # The worker would answer only after the run.
+        for project in (record.project for record in self._records.values() if record.status["state"] == "running"):
+            if str(path) == project["file"] or phase_at(project, path):
+                return project
         if path.name.endswith(SUFFIX) or (path.parent.name == FOLDER and project_files(path.parent.parent)):
             return await self._server.runs.worker.call(partial(jobs.describe, path))
         return None
@@ -149,6 +153,10 @@ class Projects:
         if status != record.status:
             record.status = status
             self._server.connection.notify(STATUS, status)
+
+
+def phase_at(project: ProjectView, path: Path) -> str | None:
+    return next((phase["name"] for phase in project["phases"] if str(path) in (phase["rules"], phase["config"])), None)
 
 
 def _stores(project: ProjectView) -> list[object]:

@@ -9,7 +9,7 @@ from psl_lsp.diagnostics import ModelError, UsageError
 from psl_lsp.server.buffers import NOWHERE, path_of
 from psl_lsp.server.connection import Json
 from psl_lsp.server.pipelines import jobs, protocol
-from psl_lsp.server.pipelines.projects import Projects
+from psl_lsp.server.pipelines.projects import Projects, phase_at
 from psl_lsp.server.pipelines.protocol import PREFIX, Findings, ProjectView
 from psl_lsp.server.state import Server
 from psl_lsp.server.status import current_attempt
@@ -39,9 +39,9 @@ class Pipelines:
 
     async def steer(self, path: Path, name: str, params: Mapping[str, Any]) -> bool:
         """Takes a step of the fact viewer, and brings the later phases up to date. False if the model is no phase."""
-        if (project := await self._projects.holding(path)) is None:
+        project = await self._projects.holding(path)
+        if project is None or (phase := phase_at(project, path)) is None:
             return False
-        phase = next(one["name"] for one in project["phases"] if str(path) in (one["rules"], one["config"]))
         decide = partial(jobs.decide, {**params, "phase": phase})
         await self._projects.steer(project, decide if name == "decide" else partial(jobs.retrace, name, phase))
         return True

@@ -74,9 +74,13 @@ function ConceptPage({ report, concept }: { report: Report; concept: Concept }) 
             {nameOf(chosen.language)} <i>{chosen.word}</i>
           </h2>
           <p>{chosen.history}</p>
-          {!chosen.form && <ClaimEntry claim={{ ...chosen, phase }}>The language had this word</ClaimEntry>}
+          {!chosen.form && (
+            <ClaimEntry claim={{ belief: chosen.belief, atom: chosen.atom, phase }}>
+              The language had this word
+            </ClaimEntry>
+          )}
           {chosen.origins.map((origin) => (
-            <ClaimEntry key={origin.atom} claim={{ ...origin, phase }}>
+            <ClaimEntry key={origin.atom} claim={{ ...origin, phase, undecided: chosen.undecided }}>
               {describe(origin)}
             </ClaimEntry>
           ))}

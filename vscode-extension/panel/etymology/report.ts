@@ -23,6 +23,7 @@ export interface Etymology {
   atom: string;
   origins: Origin[];
   history: string;
+  undecided: boolean;
 }
 
 export interface Concept {

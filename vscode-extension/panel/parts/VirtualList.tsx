@@ -17,7 +17,7 @@ interface Props {
   isChosen(index: number): boolean;
   onChoose(index: number): void;
   onShow?(first: number, last: number): void;
-  /** The cursor goes to this row, and brings it into sight, whenever it changes. */
+  /** The cursor goes to this row, and brings it into sight, whenever it or the list's height changes. */
   reveal?: number;
 }
 
@@ -40,7 +40,7 @@ export function VirtualList({ label, count, row, isChosen, onChoose, onShow, rev
     if (reveal !== undefined && height > 0) {
       moveTo(reveal);
     }
-  }, [reveal, height > 0]);
+  }, [reveal, height]);
 
   function moveTo(next: number) {
     const nearest = Math.max((next + 1) * ROW_HEIGHT - height, Math.min(top, next * ROW_HEIGHT));

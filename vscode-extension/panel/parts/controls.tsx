@@ -132,6 +132,17 @@ interface PagesProps {
 
 export const PAGE_SIZE = 25;
 
+/** The first few of some items, and the others on request. */
+export function Some<Item>({ items, few, show }: { items: Item[]; few: number; show(item: Item): ComponentChildren }) {
+  const page = (offset: number, limit: number) => items.slice(offset, offset + limit).map(show);
+  return (
+    <>
+      {page(0, few)}
+      <Pages from={few} to={items.length} first={0} page={page} />
+    </>
+  );
+}
+
 export function Pages({ from, to, first, page }: PagesProps) {
   const [count, setCount] = useState(first);
   const offsets = Array.from({ length: count }, (_, index) => from + index * PAGE_SIZE).filter((at) => at < to);

@@ -10,11 +10,12 @@ import { viewsOf } from "./views";
 
 const DECISIONS: View = { title: "Decisions", content: () => <DecisionList /> };
 const SETUP: View = { title: "Setup", content: () => <Setup /> };
+const PROGRESS: View = { title: "Progress", content: () => <Progress /> };
 
 const pipeline = computed(() => project.value?.pipeline.name);
 const views = computed(() => {
   if (!pipeline.value || !findings.value) {
-    return [SETUP];
+    return [running.value ? PROGRESS : SETUP];
   }
   return [...viewsOf(pipeline.value, findings.value.report), DECISIONS, SETUP];
 });
@@ -64,6 +65,15 @@ function Content() {
           : !failure.value && <Empty icon="loading codicon-modifier-spin" title="Loading" />}
       </main>
     </>
+  );
+}
+
+function Progress() {
+  return (
+    <Empty icon="loading codicon-modifier-spin" title={`Running ${project.value?.pipeline.title}`}>
+      <p>{status.value?.message}</p>
+      <Button onClick={() => editor("cancel")}>Cancel</Button>
+    </Empty>
   );
 }
 

@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Choice, Option, Options } from "../../src/protocol/pipelines";
 import type { Reply } from "../../src/protocol/viewer";
 import { Button, Form, Icon, IconButton, Message, Select } from "../parts/controls";
-import { editor, project, running, status, tab } from "./state";
+import { editor, project, running, tab } from "./state";
 import { matches } from "./Table";
 
 const MANY_CHOICES = 12;
@@ -49,7 +49,6 @@ export function Setup() {
           <Icon name="run-all" />
           Run {pipeline.title}
         </button>
-        <span class="muted">{running.value && status.value?.message}</span>
       </p>
     </Form>
   );

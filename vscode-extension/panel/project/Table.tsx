@@ -37,8 +37,8 @@ export function Table<Item>({ label, items, columns, chosen, onChoose, onOpen }:
   const row = (index: number) => (
     // biome-ignore lint/a11y/noStaticElementInteractions: The list takes the keys for its rows.
     <div class="row" onDblClick={() => onOpen?.(at(index))}>
-      {columns.map(({ title, cell }) => (
-        <span key={title}>{cell(at(index))}</span>
+      {columns.map(({ cell }, place) => (
+        <span key={place}>{cell(at(index))}</span>
       ))}
     </div>
   );

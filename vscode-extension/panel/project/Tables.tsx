@@ -51,7 +51,7 @@ function Claims({ title, rows, layout }: { title: string; rows: Row[]; layout: L
       items={rows.filter(passes)}
       columns={[...columns.map(column), { ...BELIEF_COLUMN, title: beliefTitle }]}
       choice={choice}
-      keyOf={({ atom }) => atom}
+      keyOf={(row) => row.atom || JSON.stringify(row)}
       onOpen={explain}
       filters={filters}
       page={(row) => (

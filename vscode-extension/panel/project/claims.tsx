@@ -19,7 +19,9 @@ export const BELIEF_COLUMN: Column<Claim> = {
 };
 
 export function explain({ phase, atom }: Claim): void {
-  editor("explain", phase, atom);
+  if (atom) {
+    editor("explain", phase, atom);
+  }
 }
 
 /** What the user has decided on stays in sight, whatever its belief. */
@@ -45,6 +47,7 @@ export function Belief({ claim }: { claim: Claim }) {
   return (
     <span class="belief-cell">
       {decisionOn(claim.atom) ? <Decided atom={claim.atom} /> : <span class="gauge" style={shade(claim.belief)} />}
+      {claim.undecided && <Undecided />}
       {belief(claim.belief)}
     </span>
   );
@@ -60,6 +63,15 @@ export function Decided({ atom }: { atom: string }) {
     <span class={`mark ${word}`} title={word}>
       <Icon name={icon} />
       <span>{word}</span>
+    </span>
+  );
+}
+
+function Undecided() {
+  return (
+    <span class="mark undecided" title="Undecided: the rules allow other beliefs just as well">
+      <Icon name="arrow-both" />
+      <span>undecided</span>
     </span>
   );
 }
@@ -85,7 +97,7 @@ export function ClaimHeader(props: { claim: Claim; note?: ComponentChildren; chi
       </div>
       <output aria-label="Belief">{belief(claim.belief)}</output>
       <div class="gauge" style={shade(claim.belief)} />
-      <div class="controls">
+      <div class="controls" hidden={!claim.atom}>
         <Button icon="comment-discussion" onClick={() => explain(claim)}>
           Explain
         </Button>
@@ -99,6 +111,7 @@ export function ClaimHeader(props: { claim: Claim; note?: ComponentChildren; chi
           ))
         )}
         <Decided atom={claim.atom} />
+        {claim.undecided && <Undecided />}
       </div>
     </header>
   );

@@ -12,11 +12,12 @@ export interface View {
   content(): ComponentChildren;
 }
 
-/** Whatever a report believes. `atom`, in the phase of that name, explains the belief. */
+/** Whatever a report believes. `atom`, in the phase of that name, explains the belief, unless it is empty. */
 export interface Claim {
   belief: number;
   phase: string;
   atom: string;
+  undecided?: boolean;
 }
 
 const saved: Record<string, unknown> = { ...(getState() as object | undefined) };

@@ -1,7 +1,7 @@
 /** Aligned cognate sets, under their reconstruction. */
 
 import type { ComponentChildren } from "preact";
-import { Button, Pages } from "../parts/controls";
+import { Button, Some } from "../parts/controls";
 import { belief, counted } from "../parts/format";
 import { shade } from "../project/claims";
 import { tab } from "../project/state";
@@ -43,12 +43,7 @@ export function Sites({ title, sites, language }: { title: string; sites: Site[]
         <span class="muted">{sets.length > 0 ? `in ${counted(sets.length, "cognate set")}` : "none"}</span>
       </h2>
       <div class="cards">
-        <Pages
-          from={0}
-          to={sets.length}
-          first={1}
-          page={(offset, limit) => sets.slice(offset, offset + limit).map(card)}
-        />
+        <Some items={sets} few={8} show={card} />
       </div>
     </section>
   );

@@ -1,8 +1,8 @@
-/** Correspondences, their reconstructions and their contexts: three tables with one column for each language. */
+/** Correspondences, their reconstructions and their contexts. */
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { Form, Pages, Select } from "../parts/controls";
+import { Form, Select, Some } from "../parts/controls";
 import { BELIEF_COLUMN, BeliefFilter, ClaimEntry, ClaimHeader, explain, isShown } from "../project/claims";
 import { decisionOn, editor, kept, running } from "../project/state";
 import { Browser, type Column, Filter, matches, Search } from "../project/Table";
@@ -12,6 +12,7 @@ import {
   type Context,
   type Correspondence,
   GAP,
+  grouped,
   index,
   protoSound,
   protoSoundOptions,
@@ -29,7 +30,7 @@ const KINDS: [Kind, string][] = [
   ["reconstructions", "Reconstructions"],
   ["contexts", "Contexts"],
 ];
-/** With more languages than these, the columns are headed by ids. */
+/** With more languages than these, those that agree are shown together. */
 const FEW_LANGUAGES = 5;
 
 const kind = kept<Kind>("correspondences.kind", "correspondences");
@@ -45,11 +46,13 @@ export function Correspondences() {
     ("left" in row && (term.length > 2 ? matches(term, row.left, row.right) : [row.left, row.right].includes(term)));
   const passes = (row: Row) =>
     isShown(row) && ["", protoOf(row)].includes(protoSound.value) && wanted.every((term) => has(row, term));
-  const reflexes = languages.map(({ id, name }, place) => ({
-    title: isFew ? name : id,
-    width: isFew ? "minmax(30px, 1fr)" : "minmax(26px, 1fr)",
-    cell: (row: Row) => correspondenceOf(row)?.sounds[place],
-  }));
+  const reflexes = isFew
+    ? languages.map(({ name }, place) => ({
+        title: name,
+        width: "minmax(30px, 1fr)",
+        cell: (row: Row) => correspondenceOf(row)?.sounds[place],
+      }))
+    : [{ title: "Reflexes", width: "minmax(80px, 3fr)", cell: (row: Row) => <Tally row={row} /> }];
   const context = {
     title: "Context",
     width: "minmax(130px, 3fr)",
@@ -58,10 +61,9 @@ export function Correspondences() {
   const columns: Column<Row>[] = [
     { title: "Proto", width: "36px", cell: (row) => <b>{starred(protoOf(row))}</b> },
     ...(kind.value === "contexts" ? [context] : []),
-    ...(isFew ? reflexes : []),
+    ...reflexes,
     { title: "Cases", width: "36px", cell: (row) => supportOf(row).length },
     BELIEF_COLUMN,
-    ...(isFew ? [] : reflexes),
   ];
   const filters = (
     <>
@@ -78,26 +80,50 @@ export function Correspondences() {
       columns={columns}
       filters={filters}
       choice={choice}
-      keyOf={({ atom }) => atom}
+      keyOf={(row) => idOf(row) + row.atom}
       onOpen={explain}
       page={(row) => <RowPage row={row} />}
     />
   );
 }
 
+function Tally({ row }: { row: Row }) {
+  return (
+    <span class="tally">
+      {reflexesOf(row).map(([sound, having]) => (
+        <span key={sound}>
+          {sound}
+          <sub>{having.length}</sub>
+        </span>
+      ))}
+    </span>
+  );
+}
+
 function RowPage({ row }: { row: Row }) {
   const id = idOf(row);
-  const sounds = correspondenceOf(row)?.sounds.join(" : ");
+  const { languages } = report.value;
+  const isFew = languages.length <= FEW_LANGUAGES;
+  const reflexes = reflexesOf(row);
+  const sounds = (isFew ? correspondenceOf(row)?.sounds : reflexes.map(([sound]) => sound))?.join(" : ");
   const reconstructions = index.value.reconstructionsOf
     .get(id)
     ?.filter(({ belief, atom }) => belief > 0 || decisionOn(atom));
   return (
     <>
-      <ClaimHeader claim={row} note={report.value.languages.map(({ name }) => name).join(" : ")}>
+      <ClaimHeader claim={row} note={isFew && languages.map(({ name }) => name).join(" : ")}>
         {"proto" in row && `${starred(row.proto)} > `}
         {sounds}
         {"left" in row && ` / ${contextText(row)}`}
       </ClaimHeader>
+      {!isFew && (
+        <dl class="fields">
+          {reflexes.flatMap(([sound, having]) => [
+            <dt key={sound}>{sound}</dt>,
+            <dd key={`${sound} `}>{having.map(({ name }) => name).join(", ")}</dd>,
+          ])}
+        </dl>
+      )}
       {"id" in row && (
         <>
           <Related title="Reconstructions" claims={reconstructions ?? []} text={({ proto }) => starred(proto)}>
@@ -129,13 +155,7 @@ function Related<One extends Supported>(props: {
   return (
     <section aria-label={title}>
       <h2>{title}</h2>
-      {claims.slice(0, 4).map(entry)}
-      <Pages
-        from={4}
-        to={claims.length}
-        first={0}
-        page={(offset, limit) => claims.slice(offset, offset + limit).map(entry)}
-      />
+      <Some items={claims} few={4} show={entry} />
       {children}
     </section>
   );
@@ -167,6 +187,13 @@ function NewReconstruction({ correspondence }: { correspondence: string }) {
       </button>
     </Form>
   );
+}
+
+/** Each sound with the languages that have it, the commonest first. */
+function reflexesOf(row: Row) {
+  const sounds = correspondenceOf(row)?.sounds ?? [];
+  const having = report.value.languages.map(({ name }, place) => ({ name, sound: sounds[place] ?? GAP }));
+  return [...grouped(having, ({ sound }) => [sound])].sort(([, a], [, b]) => b.length - a.length);
 }
 
 function idOf(row: Row): string {

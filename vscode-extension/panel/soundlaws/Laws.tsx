@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
-import { Button, Form, Icon, Select, Tabs } from "../parts/controls";
+import { Button, Form, Select, Tabs } from "../parts/controls";
 import { counted } from "../parts/format";
 import { BELIEF_COLUMN, BeliefFilter, ClaimHeader, explain, isShown } from "../project/claims";
 import { decisionOn, editor, kept, running } from "../project/state";
@@ -13,21 +13,8 @@ type Parts = Pick<Law, "language" | "proto" | "reflex" | "left" | "right">;
 
 const PROTO_LANGUAGE = "ProtoLang";
 const COLUMNS: Column<Law>[] = [
-  { title: "Language", width: "minmax(76px, 2fr)", cell: ({ language }) => languageName(language) },
-  {
-    title: "Law",
-    width: "minmax(120px, 4fr)",
-    cell: ({ text, undecided }) => (
-      <>
-        <b>{text}</b>{" "}
-        {undecided && (
-          <span class="mark undecided" title="undecided">
-            <Icon name="arrow-both" />
-          </span>
-        )}
-      </>
-    ),
-  },
+  { title: "Language", width: "minmax(76px, 3fr)", cell: ({ language }) => languageName(language) },
+  { title: "Law", width: "minmax(100px, 4fr)", cell: ({ text }) => <b>{text}</b> },
   { title: "Example", width: "minmax(0, 5fr)", cell: ({ examples }) => <span class="muted">{examples[0]}</span> },
   { title: "Cases", width: "54px", cell: (law) => <Cases law={law} /> },
   BELIEF_COLUMN,
@@ -100,12 +87,6 @@ function LawPage({ law }: { law: Law }) {
       <ClaimHeader claim={law} note={languageName(law.language)}>
         {law.text}
       </ClaimHeader>
-      {law.undecided && (
-        <p class="mark undecided">
-          <Icon name="arrow-both" />
-          Undecided: the rules allow other beliefs just as well.
-        </p>
-      )}
       {hasExceptions && (
         <div class="evidence">
           <Tabs label="Evidence" options={kinds} value={kind} onChange={setKind} />

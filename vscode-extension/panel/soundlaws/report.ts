@@ -40,7 +40,6 @@ export interface Law extends Supported {
   left: string;
   right: string;
   text: string;
-  undecided?: boolean;
   examples: string[];
   counterexamples: Site[];
 }

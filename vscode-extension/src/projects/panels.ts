@@ -58,6 +58,8 @@ export class ProjectPanels {
   async run(file: string, options: Options = {}): Promise<void> {
     await workspace.textDocuments.find(({ uri, isDirty }) => isDirty && uri.toString() === uriOf(file))?.save();
     await this.attempt(file, () => this.projects.ask("run", { uri: uriOf(file), options }));
+    // The options are saved also if the run fails.
+    await this.sendProject(file);
   }
 
   private attach(file: string, view: WebviewPanel): void {
@@ -118,7 +120,7 @@ export class ProjectPanels {
       const { result, failure } = await this.projects.ask("project", { uri: uriOf(file) });
       if (result) {
         this.post(file, { type: "project", project: result });
-      } else {
+      } else if (failure) {
         this.fail(file, failure);
       }
     }
