@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 from psl_lsp.ide.analysis import Analysis
 from psl_lsp.ide.digests import Count, Results, RuleKey, Sample
@@ -21,6 +22,8 @@ class Snapshot:
     counts: Mapping[RuleKey, Count] = field(default_factory=dict)
     results: Results | None = None
     stale: bool = False
+    other_model: Path | None = None
+    """Of the models that share this file, the one that the results are from, unless that is the file's own."""
 
     @property
     def model(self) -> Model:

@@ -71,7 +71,8 @@ class Server:
             return Snapshot(analysis, source, data.samples, data.counts)
         ran = self.workspace.analysis(history.path)
         stale = history.behind or ran is None or ran.inputs != history.good.inputs
-        return Snapshot(analysis, source, data.samples, data.counts, history.good.results, stale)
+        other = history.path if ran and ran.inputs.identity != analysis.inputs.identity else None
+        return Snapshot(analysis, source, data.samples, data.counts, history.good.results, stale, other)
 
     def analyses(self) -> list[Analysis]:
         """The models in view, the one that was edited last first."""
