@@ -23,6 +23,8 @@ const CURSOR_REST_MS = 150;
 export class Panel {
   private view: WebviewPanel | undefined;
   private model = "";
+  /** The file that the user last asked for. If several models share it, only its next run tells which is meant. */
+  private asked: string | undefined;
   private pinned = false;
   /** Messages wait here until the page listens. */
   private waiting: Message[] | undefined;
@@ -59,7 +61,7 @@ export class Panel {
     };
     return [
       window.registerWebviewPanelSerializer(VIEW_TYPE, { deserializeWebviewPanel }),
-      this.models.onDidChange(() => this.sendModel()),
+      this.models.onDidChange(() => this.followRun()),
       window.onDidChangeActiveTextEditor((editor) => editor && this.followFile(editor)),
       window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
         // A jump that the panel itself made is no wish to leave its page.
@@ -75,7 +77,7 @@ export class Panel {
   show(uri: string, subject?: Subject): void {
     clearTimeout(this.cursorTimer);
     this.cursorTimer = undefined;
-    this.model = canonical(uri);
+    this.model = this.asked = canonical(uri);
     if (this.view) {
       this.view.reveal(undefined, true);
     } else {
@@ -128,10 +130,20 @@ export class Panel {
     }
   }
 
+  private followRun(): void {
+    const status = this.asked === undefined ? undefined : this.models.statusOf(this.asked);
+    if (status?.state === "running") {
+      this.model = status.model;
+      this.asked = undefined;
+    }
+    this.sendModel();
+  }
+
   private followFile({ document }: TextEditor): void {
     const status = this.models.statusOf(document.uri.toString());
     if (status?.summary && !this.pinned && !this.holds(document.uri)) {
       this.model = status.model;
+      this.asked = undefined;
       this.sendModel();
     }
   }
