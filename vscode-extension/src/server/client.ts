@@ -121,7 +121,7 @@ export class Server {
       ],
       initializationOptions: settings,
       markdown: { isTrusted: { enabledCommands: LINKED_COMMANDS } },
-      middleware: this.middleware,
+      middleware: { ...this.middleware, handleWorkDoneProgress },
       outputChannel: this.log,
     };
   }
@@ -144,6 +144,14 @@ export function messageOf(error: unknown): string {
 export function inert(message: string): string {
   return message.replaceAll("](", "]\u2060(");
 }
+
+/** A title quotes a file's name. It is changed in place, because `next` ignores what it is given. */
+const handleWorkDoneProgress: Middleware["handleWorkDoneProgress"] = (token, params, next) => {
+  if (params.kind === "begin") {
+    params.title = inert(params.title);
+  }
+  next(token, params);
+};
 
 function settings(): object {
   const live = workspace.getConfiguration("psl").get("live");
