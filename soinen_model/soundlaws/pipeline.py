@@ -24,7 +24,7 @@ class Preset(NamedTuple):
 
 
 PRESETS = {"comparative": Preset(comparative.PHASES, comparative.infer), "thesis": Preset(thesis.PHASES, thesis.infer)}
-DEFAULT_PRESET = "thesis"
+DEFAULT_PRESET = "comparative"
 
 
 def _preset(options: Options) -> Preset:
@@ -69,7 +69,7 @@ def _matches(runner: Runner, phase: Phase, report: Report) -> dict[Match, float]
         if one["belief"] > 0 or (one["id"],) in decided:
             for first, second in combinations(sorted(zip(languages, one["sounds"], strict=True)), 2):
                 match = Match(*first, *second)
-                beliefs[match] = 1 - (1 - beliefs.get(match, 0)) * (1 - one["belief"])
+                beliefs[match] = 1 - (1 - beliefs.get(match, 0)) * (1 - decided.get((one["id"],), one["belief"]))
     return beliefs
 
 

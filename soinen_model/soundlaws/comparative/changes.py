@@ -11,7 +11,6 @@ from soinen_model.lexicon.sounds import sound
 from soinen_model.lexicon.words import GAP
 from soinen_model.soundlaws.comparative.alphabet import NONE
 from soinen_model.soundlaws.comparative.analysis import Analysis, analysed
-from soinen_model.soundlaws.comparative.columns import MISSING
 from soinen_model.soundlaws.comparative.conditioning import Rule
 from soinen_model.soundlaws.comparative.direction import naturalness
 from soinen_model.soundlaws.comparative.iteration import Study
@@ -60,7 +59,7 @@ def infer(runner: Runner, study: Study, found: Reconstructed) -> dict[Idea, floa
     for atom in runner.decided(PHASE, "Plaw"):
         if atom not in ideas and atom[0] == PROTO and atom[1] in study.evidence.languages:
             ideas[atom] = _users_idea(study, atom)
-    facts = _facts(list(ideas.values()), analysis, analysed(study.chance, analysis.theory))
+    facts = _facts(list(ideas.values()), study, analysis)
     facts["Pinv"] = {**found.inventory, (PROTO, GAP): 1.0}
     solved = runner.solve(PHASE, facts, {"Plaw": ideas}, study.evidence.words.languages)["Plaw"]
     return {idea: solved[atom] for atom, idea in ideas.items()}
@@ -108,17 +107,17 @@ def _users_idea(study: Study, atom: Atom) -> Idea:
     return Idea(atom, language, number, rule, max(1, 2 * last - 1) if left == right == NONE else 0)
 
 
-def _facts(ideas: Sequence[Idea], analysis: Analysis, chance: Analysis) -> dict[str, dict[Atom, float]]:
+def _facts(ideas: Sequence[Idea], study: Study, analysis: Analysis) -> dict[str, dict[Atom, float]]:
     facts: dict[str, dict[Atom, float]] = defaultdict(dict)
-    real_cells, chance_cells = ((own.evidence != MISSING).sum(axis=0) for own in (analysis, chance))
+    chance = analysed(study.chance, analysis.theory)
     best = by_sound([idea for idea in ideas if not idea.instead_of])
     for idea in ideas:
         if not idea.rule:
             continue
         law, stronger = idea.atom[1:], stronger_rules(idea, best[idea.language, idea.proto])
         real, unrelated = (tally(own, idea.language, idea.proto, idea.rule, stronger) for own in (analysis, chance))
-        count, share = len(real.examples), chance_cells[idea.language] / max(1, real_cells[idea.language])
-        facts["AboveChance"][law] = round(above_chance(count, len(unrelated.examples), share), 3)
+        count = len(real.examples)
+        facts["AboveChance"][law] = round(above_chance(count, len(unrelated.examples), study.chance_share), 3)
         facts["Seen"][law] = min(1.0, count / _SEEN_OFTEN)
         facts["Obeyed"][law] = round(count / max(1, count + len(real.counterexamples)), 3)
         facts["Natural"][law[1:3]] = round(naturalness(*law[1:3]), 3)
@@ -136,9 +135,9 @@ def _facts(ideas: Sequence[Idea], analysis: Analysis, chance: Analysis) -> dict[
 
 
 def _kind_of(proto: str, reflex: str) -> tuple[object, ...]:
-    """Equal for changes that do the same to like sounds, such as p > b and t > d. Empty if no other can be like it."""
+    """Equal for changes that do the same to like sounds, such as p > b and t > d. Empty for one of a kind."""
     old, new = sound(proto), sound(reflex)
-    if old.kind == new.kind == "consonant" and old.place == new.place and proto != reflex:
+    if old.kind == new.kind == "consonant" and old.place == new.place:
         return old.voicing, old.manner, old.marks, new.voicing, new.manner, new.marks
     if old.kind == new.kind == "vowel" and old.height != new.height and old.rounding == new.rounding:
         return old.height, old.marks, new.height, new.marks

@@ -22,7 +22,7 @@ _DIRECTION = 0.7
 # Exceptions come in batches, such as the loans from one source, so in noisy data a context must save more.
 _SUSPICION = 8.0
 _ROUNDING = 0.005
-_LENGTH = 3.0
+_LENGTH = 1.5
 _WARY = 6.0
 _EXEMPTION = 2.0
 # After this many exceptions, their own proportions count as much as what is known of sound change in general.

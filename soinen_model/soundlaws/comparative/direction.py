@@ -10,6 +10,7 @@ UNCHANGED = 0.9
 _CHANGE = 2.2
 _PER_DISTANCE = 7.0
 _AGAINST_THE_GRAIN = 1.2
+_GAINING_A_PLACE = 4.0
 _LOSS = 3.2
 _LOSS_OF_WEAK_SOUND = 2.4
 _INSERTION = 6.0
@@ -30,7 +31,10 @@ def change_cost(proto: str, reflex: str) -> float:
         return _INSERTION - _is_weak(new)
     if reflex == GAP:
         return _LOSS_OF_WEAK_SOUND if _is_weak(old) else _LOSS
-    return _CHANGE + _PER_DISTANCE * feature_distance(proto, reflex) + _AGAINST_THE_GRAIN * _strengthens(old, new)
+    cost = _CHANGE + _PER_DISTANCE * feature_distance(proto, reflex)
+    if old.place == "glottal" != new.place:
+        return cost + _GAINING_A_PLACE
+    return cost + _AGAINST_THE_GRAIN * _strengthens(old, new)
 
 
 def naturalness(proto: str, reflex: str) -> float:
@@ -53,8 +57,8 @@ def _is_weak(one: Sound) -> bool:
 def _strengthens(old: Sound, new: Sound) -> bool:
     if old.kind == new.kind == "vowel":
         return old.plain == "ə" != new.plain
-    if (old.place == "glottal") != (new.place == "glottal"):
-        return old.place == "glottal"
+    if new.place == "glottal":
+        return False
     # Among liquids and nasals, neither way is the easier one.
     is_mixed = not _SONOROUS.isdisjoint((old.plain, new.plain)) or _OBSTRUENTS.intersection((old.manner, new.manner))
     return bool(is_mixed) and new.sonority < old.sonority

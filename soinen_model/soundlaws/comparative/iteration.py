@@ -4,6 +4,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from soinen_model.lexicon.cognates import cognate_sets
 from soinen_model.lexicon.layout import Floats
 from soinen_model.lexicon.scores import Inventory, chance_counts, general_scores, revised
 from soinen_model.lexicon.words import CognateSet, Member, WordList
-from soinen_model.soundlaws.comparative.alphabet import Alphabet
+from soinen_model.soundlaws.comparative.alphabet import NONE, Alphabet
 from soinen_model.soundlaws.comparative.analysis import Analysis, analysed, first_analysis
 from soinen_model.soundlaws.comparative.columns import MISSING, Columns, tabulate
 from soinen_model.soundlaws.comparative.regrouping import Move, regrouped
@@ -22,17 +23,22 @@ _SWEEPS = 2
 _CAUTION = 4.0
 # A reflex that the laws predict counts this much beside one that is attested.
 _PREDICTED = 0.5
+_FEW_PAIRS = 5
 _STAGE = "Comparing sounds"
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """`chance` is what the same comparison makes of the list once its words have lost their meanings."""
+    """`chance` is what the same comparison makes of the list once its words have lost their meanings.
+
+    `chance_share` is how many pairs of like words it then finds, as a share of those in the real list.
+    """
 
     evidence: Evidence
     ancestor: str | None
     analysis: Analysis
     chance: Columns
+    chance_share: float
 
 
 def study(
@@ -59,7 +65,10 @@ def study(
     columns = columns_of(replace(words, cognate_sets=revised_sets), judgements, scorer)
     second = improved(analysed(columns, first.theory).refitted(columns.cells), hopeless)
     evidence = Evidence(words, judgements, languages, tuple(columns.etyma))
-    return Study(evidence, ancestor, second, columns_of(shuffled(unjudged, seed=0), {}, scorer))
+    # Scores that were fitted to the real list would find fewer likenesses in another, so this one learns its own.
+    chance = columns_of(shuffled(unjudged, seed=0), {}, None)
+    share = (_like_pairs(chance) + _FEW_PAIRS) / (_like_pairs(first.columns) + _FEW_PAIRS)
+    return Study(evidence, ancestor, second, chance, share)
 
 
 def improved(analysis: Analysis, hopeless: set[Move]) -> Analysis:
@@ -67,7 +76,7 @@ def improved(analysis: Analysis, hopeless: set[Move]) -> Analysis:
     for _ in range(_SWEEPS):
         moved = analysis.with_protos(regrouped(analysis, hopeless)) if analysis.columns.attested is None else analysis
         settled = moved is analysis
-        analysis = moved.refitted(analysis.columns.cells).reconsidered()
+        analysis = moved.refitted(analysis.evidence).reconsidered()
         analysis = analysis.refitted(analysis.evidence)
         if settled:
             break
@@ -117,6 +126,16 @@ def shuffled(words: WordList, seed: int) -> WordList:
 
     sets = tuple(CognateSet(one.id, tuple(map(inherited, one.members))) for one in words.cognate_sets)
     return replace(words, forms=tuple(heirs[form.id] for form in words.forms), cognate_sets=sets)
+
+
+def _like_pairs(columns: Columns) -> int:
+    """How many pairs of words in a set have most of their sounds in common. No theory has a say in this."""
+    count, starts = 0, columns.starts[:-1]
+    for one, other in combinations(columns.cells.T, 2):
+        compared = (np.minimum(one, other) != MISSING) & (np.maximum(one, other) != NONE)
+        same, all_ = (np.add.reduceat(flags, starts) for flags in (compared & (one == other), compared))
+        count += int((2 * same > np.maximum(all_, 3)).sum())
+    return count
 
 
 def _renamed(sets: Sequence[CognateSet], given: Sequence[CognateSet]) -> tuple[CognateSet, ...]:

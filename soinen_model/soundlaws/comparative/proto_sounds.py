@@ -19,7 +19,7 @@ PHASE = Phase(
     "proto-sounds",
     "Reconstructing proto-sounds",
     Path(__file__).with_suffix(".psl"),
-    predicates={"Pcor": 1, "Explains": 2, "Kept": 2, "Natural": 2, "Attested": 2, "Prec": 2, "Pinv": 2, "Pcog": 2},
+    predicates={"Pcor": 1, "Explains": 2, "Kept": 2, "Natural": 2, "Prec": 2, "Pinv": 2, "Pcog": 2},
     twins={"Pinv": "XPinv"},
     judgements=["Pcog"],
 )
@@ -49,9 +49,7 @@ def reconstruct(runner: Runner, study: Study) -> Reconstructed:
     witnessed = analysis.evidence != MISSING
     regular = 4 * (analysis.evidence == analysis.expected).sum(axis=1) > 3 * witnessed.sum(axis=1)
     correspondences, members = {}, {}
-    facts: dict[str, dict[tuple[str, ...], float]] = {
-        name: {} for name in ("Pcor", "Explains", "Kept", "Natural", "Attested")
-    }
+    facts: dict[str, dict[tuple[str, ...], float]] = {name: {} for name in ("Pcor", "Explains", "Kept", "Natural")}
     for number, vector in enumerate(vectors):
         sounds = [alphabet.sounds[reflex] for reflex in vector]
         name = correspondence_id(study.evidence.languages, sounds)
@@ -78,14 +76,13 @@ def reconstruct(runner: Runner, study: Study) -> Reconstructed:
 
 
 def _source_facts(analysis: Analysis, vector: Indices, rows: Indices) -> dict[str, dict[int, float]]:
-    """What speaks for each sound that a correspondence could come from."""
+    """What speaks for each sound that a correspondence could come from. An attested ancestor leaves only one."""
     fits = analysis.likelihoods[rows].mean(axis=0)
-    sources = sorted({*vector.tolist(), int(fits.argmax()), *np.flatnonzero(fits > _FAINT).tolist()})
+    present = vector.tolist() if analysis.columns.attested is None else []
+    sources = sorted({*present, int(fits.argmax()), *np.flatnonzero(fits > _FAINT).tolist()})
     costs = analysis.columns.alphabet.change_costs[sources][:, vector].mean(axis=1)
-    attested = [] if analysis.columns.attested is None else analysis.columns.attested[rows[:1]].tolist()
     return {
         "Explains": dict(zip(sources, (fits[sources] / fits.max()).round(3).tolist(), strict=True)),
         "Kept": {source: round(float((vector == source).mean()), 3) for source in sources},
         "Natural": dict(zip(sources, np.exp(costs.min() - costs).round(3).tolist(), strict=True)),
-        "Attested": dict.fromkeys(attested, 1.0),
     }

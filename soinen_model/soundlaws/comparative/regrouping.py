@@ -23,7 +23,8 @@ _LEAST_SHARE = 0.05
 _PHONEME = 4.0
 _RARITY = 2.0
 # Below 1, a contrast in the proto-language is cheaper than a split that no context explains.
-_LEXICON = 0.8
+# In noisy data it is dearer, since loans and false cognates also look like contrasts.
+_LEXICON, _WARINESS = 0.75, 2.5
 _SHARING = 0.5
 _HOPELESS, _HOPELESS_PER_COLUMN = 10.0, 0.3
 _KINDS = ("consonant", "vowel", "tone", "unknown")
@@ -63,7 +64,7 @@ def regrouped(analysis: Analysis, hopeless: set[Move]) -> Indices:
 
 def _moves(analysis: Analysis, own: Flags, source: int) -> Iterator[tuple[Move, Flags]]:
     """Groups of the columns of one proto-sound, each with a reflex in it that could be the older sound."""
-    cells, expected = analysis.columns.cells, analysis.expected
+    cells, expected = analysis.evidence, analysis.expected
     there, least = cells[own], max(_LEAST_GROUP, _LEAST_SHARE * own.sum())
     spread = Counter({reflex: (there == reflex).any(axis=1).sum() for reflex in np.unique(there).tolist()})
     del spread[MISSING], spread[source]
@@ -72,7 +73,7 @@ def _moves(analysis: Analysis, own: Flags, source: int) -> Iterator[tuple[Move, 
             yield Move(source, target, "all"), own
         if count < least:
             continue
-        yield Move(source, target, "any language"), own & (cells == target).any(axis=1)
+        yield Move(source, target, "any language"), own & (analysis.columns.cells == target).any(axis=1)
         # One language alone may keep a contrast that the others have merged.
         surprises = ((there == target) & (expected[own] != target)).sum(axis=0)
         if surprises.max() >= 2 * least:
@@ -105,7 +106,7 @@ class _Description:
         analysis, count, kind = self.analysis, int(chosen.sum()), self.kinds[proto]
         if proto != NONE and not count:
             return 0.0
-        alphabet, cells = analysis.columns.alphabet, analysis.columns.cells
+        alphabet, cells = analysis.columns.alphabet, analysis.evidence
         own = samples(alphabet, cells, analysis.sites, proto, chosen, analysis.theory.noise)
         fits = [sample.fit() for sample in own]
         # Languages with the same laws may well have undergone them together, so each further one costs less.
@@ -114,4 +115,9 @@ class _Description:
         if proto == NONE:
             return laws
         places = self.place_costs[chosen, kind].sum() - count * math.log(count / self.totals[kind])
-        return float(laws + _PHONEME + (_RARITY + RARITY_IN_USE * count) * alphabet.rarities[proto] + _LEXICON * places)
+        return float(
+            laws
+            + _PHONEME
+            + (_RARITY + RARITY_IN_USE * count) * alphabet.rarities[proto]
+            + (_LEXICON + _WARINESS * analysis.theory.noise.mean()) * places
+        )

@@ -48,11 +48,12 @@ def tally(analysis: Analysis, language: int, proto: int, rule: Rule, stronger: S
 
 
 def above_chance(examples: int, by_chance: int, chance_share: float) -> float:
-    """From 0 to 1. `by_chance` is the count among unrelated words, which yield `chance_share` as much evidence in all.
+    """From 0 to 1. `by_chance` is the count among unrelated words, and `chance_share` that of `Study`.
 
-    One shuffle is a noisy estimate, so it is averaged with what that share alone would predict.
+    The search has picked the laws that happen to be frequent, and chance would favour others in another shuffle.
+    So at least that share of any law's examples is put down to chance.
     """
-    expected = (by_chance + chance_share * examples) / 2 + _LEAST_EXPECTED
+    expected = max(by_chance, chance_share * examples) + _LEAST_EXPECTED
     if examples <= expected:
         return 0.0
     ratio = examples * math.log(examples / expected) - (examples - expected)
