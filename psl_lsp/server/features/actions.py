@@ -1,11 +1,11 @@
 """Code actions, code lenses and formatting."""
 
-import os
 from collections.abc import Sequence
 
 from lsprotocol import types
 
 from psl_lsp.diagnostics import Diagnostic
+from psl_lsp.files import relative
 from psl_lsp.ide.fixes import fix_all
 from psl_lsp.ide.snapshot import Snapshot
 from psl_lsp.lint.silencing import suppression_edit
@@ -62,7 +62,7 @@ def _commands(server: Server, snapshot: Snapshot) -> list[Json]:
         return [{"title": title, "command": RUN_INFERENCE, "arguments": [uri(path)]}] if model.documents else []
     return [
         {
-            "title": f"Use the data of {os.path.relpath(candidate, path.parent)}",
+            "title": f"Use the data of {relative(candidate, path.parent)}",
             "command": CHOOSE_CONFIG,
             "arguments": [uri(path), uri(candidate)],
         }
