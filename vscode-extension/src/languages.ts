@@ -5,7 +5,8 @@ import { type Disposable, languages, type TextDocument, workspace } from "vscode
 import type { ModelFiles } from "./protocol/server";
 import type { Server } from "./server/client";
 
-export const LANGUAGES = ["probabilistic-soft-logic", "psl-json", "psl-yaml"];
+export const RULE_LANGUAGE = "probabilistic-soft-logic";
+export const LANGUAGES = [RULE_LANGUAGE, "psl-json", "psl-yaml"];
 
 const CONFIG_LANGUAGES = new Map([
   [".json", "psl-json"],
@@ -27,7 +28,7 @@ export function watchDocuments(server: Server): Disposable[] {
   const adopted = new WeakSet<TextDocument>();
 
   async function consider(document: TextDocument): Promise<void> {
-    if (isPsl(document)) {
+    if (isPsl(document) || (document.isUntitled && document.languageId === RULE_LANGUAGE)) {
       await server.start();
       return;
     }

@@ -3,7 +3,7 @@
 import { homedir } from "node:os";
 import { commands, EventEmitter, type ExtensionContext, type LogOutputChannel, window, workspace } from "vscode";
 import { LanguageClient, type LanguageClientOptions, type Middleware, State } from "vscode-languageclient/node";
-import { LANGUAGES } from "../languages";
+import { LANGUAGES, RULE_LANGUAGE } from "../languages";
 import type { Models } from "../models";
 import type { ProjectStatus } from "../protocol/pipelines";
 import { installServer, ownEnvironment } from "./installation";
@@ -117,6 +117,7 @@ export class Server {
     return {
       documentSelector: [
         ...LANGUAGES.map((language) => ({ scheme: "file", language })),
+        { scheme: "untitled", language: RULE_LANGUAGE },
         { scheme: "file", pattern: "**/psl-lsp.toml" },
       ],
       initializationOptions: settings,
