@@ -1,6 +1,7 @@
-"""Running a model, and choosing its config."""
+"""Running a model, learning its weights, and choosing its config."""
 
 import asyncio
+import re
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -10,10 +11,10 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from psl_lsp.diagnostics import ModelError, UsageError, counted, listed
-from psl_lsp.server import jobs, messages
+from psl_lsp.server import jobs, learning, messages
 from psl_lsp.server.buffers import NOWHERE, path_of
 from psl_lsp.server.connection import RequestFailedError, shaped
-from psl_lsp.server.messages import ModelParams, ModelResult, RunOptions
+from psl_lsp.server.messages import LearnResult, ModelParams, ModelResult, RunOptions
 from psl_lsp.server.progress_bar import progress_bar
 from psl_lsp.server.state import Server
 from psl_lsp.settings import save_choice
@@ -22,12 +23,16 @@ if TYPE_CHECKING:
     from psl_lsp.api.running import Summary
 
 _ERRORS_QUOTED = 5
-_SECONDS_FOR_HOVERS = 3.0
+# One letter would be a drive.
+_SCHEME = re.compile(r"[\w+.-]{2,}:")
+# Explaining gives way to other work, which may be a long run.
+_SECONDS_FOR_HOVERS = 30.0
 
 
 def register(server: Server) -> None:
     server.connection.on_command(messages.RUN_INFERENCE, partial(_run_inference, server))
     server.connection.on_command(messages.CANCEL_INFERENCE, partial(_cancel_inference, server))
+    server.connection.on_command(messages.LEARN_WEIGHTS, partial(_learn_weights, server))
     server.connection.on_command(messages.CHOOSE_CONFIG, partial(_choose_config, server))
     server.connection.request(messages.MODEL, ModelParams, partial(_model, server))
 
@@ -37,17 +42,11 @@ async def _run_inference(server: Server, params: types.ExecuteCommandParams) -> 
     options = shaped(params.arguments[1], RunOptions) if params.arguments and params.arguments[1:] else RunOptions()
     server.workspace.look_at_disk()
     _require_a_choice(server, path)
-    task = asyncio.create_task(_run(server, path, options, params.work_done_token))
-    server.cancellable.add(task)
     try:
-        return await task
+        return await server.until_cancelled(_run(server, path, options, params.work_done_token))
     except ModelError as error:
         raise RequestFailedError(_errors_text(path, error)) from None
-    except asyncio.CancelledError:
-        server.runs.make_way()
-        raise
     finally:
-        server.cancellable.discard(task)
         # The diagnostics and the status must be there when the answer is.
         server.refresh()
 
@@ -65,6 +64,15 @@ async def _run(server: Server, path: Path, options: RunOptions, token: types.Pro
             with suppress(TimeoutError):
                 await asyncio.wait_for(history.explained.wait(), _SECONDS_FOR_HOVERS)
         return summary
+
+
+async def _learn_weights(server: Server, params: types.ExecuteCommandParams) -> LearnResult:
+    [path] = _paths(params, "the URI of a rule file or config")
+    server.workspace.look_at_disk()
+    try:
+        return await server.until_cancelled(learning.learn(server, path, params.work_done_token))
+    except ModelError as error:
+        raise RequestFailedError(_errors_text(path, error)) from None
 
 
 def _require_a_choice(server: Server, path: Path) -> None:
@@ -118,6 +126,6 @@ async def _model(server: Server, params: ModelParams) -> ModelResult | None:
 
 def _paths(params: types.ExecuteCommandParams, *meanings: str) -> list[Path]:
     uris = list(params.arguments or ())[: len(meanings)]
-    if len(uris) < len(meanings) or not all(isinstance(uri, str) for uri in uris):
+    if len(uris) < len(meanings) or not all(isinstance(uri, str) and _SCHEME.match(uri) for uri in uris):
         raise JsonRpcInvalidParams(f"`{params.command}` takes {listed(meanings)}.")
     return [path_of(uri) for uri in uris]

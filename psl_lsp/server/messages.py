@@ -7,6 +7,7 @@ if TYPE_CHECKING:
 
 RUN_INFERENCE = "psl.runInference"
 CANCEL_INFERENCE = "psl.cancelInference"
+LEARN_WEIGHTS = "psl.learnWeights"
 CHOOSE_CONFIG = "psl.chooseConfig"
 
 OPEN_ATOM = "psl.openAtom"
@@ -26,6 +27,17 @@ class Options(TypedDict, total=False):
 
 class RunOptions(TypedDict, total=False):
     decisions: bool
+
+
+class FileChange(TypedDict):
+    uri: str
+    before: str
+    after: str
+
+
+class LearnResult(TypedDict):
+    message: str
+    changes: list[FileChange]
 
 
 class StatusParams(TypedDict):

@@ -2,6 +2,7 @@
 
 import { commands, type ExtensionContext, Uri, window, workspace } from "vscode";
 import { isPsl, watchDocuments } from "./languages";
+import { learnWeights, provideProposals } from "./learning";
 import { Models } from "./models";
 import { Panel } from "./panel";
 import { registerProjects } from "./projects/commands";
@@ -29,6 +30,7 @@ export function activate(context: ExtensionContext): void {
   const panel = new Panel(Uri.joinPath(context.extensionUri, "dist", "panel"), server, models);
   context.subscriptions.push(
     log,
+    provideProposals(),
     ...panel.register(),
     ...showStatusBar(models, panel),
     ...registerProjects(context, server),
@@ -75,6 +77,7 @@ function registerCommands(server: Server, models: Models, panel: Panel) {
       panel.show(uri);
       panel.focus();
     }),
+    "psl.learn": onModel((uri) => learnWeights(server, uri)),
     "psl.pickConfig": onModel((uri) => pickConfig(server, uri)),
     "psl.cancel": () => server.execute("psl.cancelInference"),
     "psl.restart": () => server.restart(),

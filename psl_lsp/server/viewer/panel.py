@@ -16,6 +16,7 @@ from psl_lsp.server.viewer import protocol
 from psl_lsp.server.viewer.encoding import encoded
 from psl_lsp.server.viewer.protocol import DecisionView, Move, Overview, RunSummary, SavedRun, Trial
 from psl_lsp.server.viewer.reading import READERS, Params, decision_on, page_of, subject_at
+from psl_lsp.server.viewer.scores import contributions_of, scores_of
 
 _SAVED = "saved:"
 # Up to this many ground rules, finding the undecided atoms is quick enough for any answer to wait for it.
@@ -53,6 +54,8 @@ class Panel:
             "decisions": self._decisions,
             "whatIf": self._what_if,
             "compare": self._compare,
+            "scores": self._scores,
+            "contributions": self._contributions,
             "show": self._show,
             "runs": self._saved_runs,
             "saveRun": self._save,
@@ -129,6 +132,13 @@ class Panel:
         moves = Page(tuple(Move(*move) for move in comparison.moves(offset, limit)), offset, len(comparison))
         summaries = _summary(comparison.before.summary), _summary(comparison.after.summary)
         return protocol.Comparison(*summaries, moves, comparison.undecided)
+
+    def _scores(self, _: Params) -> tuple[protocol.Score, ...]:
+        shown = self._shown
+        return scores_of(self._run(shown), self.session.previous if shown == "current" else self.session.current)
+
+    def _contributions(self, params: Params) -> tuple[protocol.Contribution, ...]:
+        return contributions_of(self._run(self._shown), params.get("metric"), self.session.progress)
 
     def _decisions(self, params: Params) -> Page[DecisionView]:
         session, (offset, limit) = self.session, page_of(params)

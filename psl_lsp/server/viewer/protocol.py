@@ -102,6 +102,10 @@ class CompareParams(Paged, total=False):
     after: RunName
 
 
+class MetricParams(Params, total=False):
+    metric: str
+
+
 class ShowParams(Params):
     run: RunName
 
@@ -218,6 +222,29 @@ class SavedRun:
     summary: RunSummary
 
 
+@dataclass(frozen=True)
+class Score:
+    """`before` is its value in the run that `compare` would compare with. The `primary` one guides learning."""
+
+    predicate: str
+    family: str
+    metric: str
+    value: float
+    before: float | None
+    lower_is_better: bool
+    primary: bool
+
+
+@dataclass(frozen=True)
+class Contribution:
+    """`without` is the metric with the rule switched off. A positive `gain` means that the rule helps."""
+
+    rule: views.RuleView
+    metric: str
+    without: float
+    gain: float
+
+
 class Request(NamedTuple):
     """A request that `runs` makes a new current run, and takes as long."""
 
@@ -244,6 +271,8 @@ REQUESTS = {
     "redo": Request(Params, Overview, runs=True),
     "whatIf": Request(WhatIfParams, Overview),
     "compare": Request(CompareParams, Comparison),
+    "scores": Request(Params, tuple[Score, ...]),
+    "contributions": Request(MetricParams, tuple[Contribution, ...]),
     "show": Request(ShowParams, Overview),
     "runs": Request(Params, tuple[SavedRun, ...]),
     "saveRun": Request(NameParams, tuple[SavedRun, ...]),

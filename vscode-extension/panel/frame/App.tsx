@@ -8,6 +8,7 @@ import { counted, objective } from "../parts/format";
 import { rescueFocus } from "../parts/Page";
 import { RulePage } from "../rules/RulePage";
 import { RuleTable } from "../rules/RuleTable";
+import { MainScore, Scores } from "../scores/Scores";
 import { editor } from "../state/editor";
 import { busy, lastChange, model, overview } from "../state/session";
 import { canStep, go, pinned, route, step, type Tab } from "../state/view";
@@ -19,6 +20,7 @@ import { Banners, ShowProblems } from "./Banners";
 const TABS: [Tab, string][] = [
   ["atoms", "Atoms"],
   ["rules", "Rules"],
+  ["scores", "Scores"],
   ["decisions", "Decisions"],
   ["runs", "Runs"],
 ];
@@ -70,6 +72,9 @@ function Content() {
   }
   if (!overview.value?.shown) {
     return <NoResult />;
+  }
+  if (tab === "scores") {
+    return <Scores />;
   }
   return tab === "atoms" ? (
     <Split list={<AtomList />} page={atom !== undefined && <AtomPage key={atom} atom={atom} />} />
@@ -140,6 +145,7 @@ function Footer() {
             <span>{counted(summary.groundRules, "ground rule")}</span>
             <span>{summary.seconds.toFixed(2)} s</span>
           </span>
+          {overview.value?.predicates.some(({ hasTruth }) => hasTruth) && <MainScore />}
         </>
       )}
       {summary && summary.decisions > 0 && (

@@ -5,7 +5,7 @@ import type { SavedPanel, Subject } from "../../src/protocol/bridge";
 import type { AtomQuery } from "../../src/protocol/viewer";
 import { getState, setState } from "./channel";
 
-export type Tab = "atoms" | "rules" | "decisions" | "runs";
+export type Tab = "atoms" | "rules" | "scores" | "decisions" | "runs";
 export type Aspect = "reasons" | "chain" | "graph";
 
 export interface Route {

@@ -16,3 +16,14 @@ export interface ModelFiles {
   config: string | null;
   candidates: string[];
 }
+
+export interface FileChange {
+  uri: string;
+  before: string;
+  after: string;
+}
+
+export interface Learned {
+  message: string;
+  changes: FileChange[];
+}

@@ -209,6 +209,23 @@ export interface Reply<Result> {
   failure?: Failure;
 }
 
+export interface Score {
+  predicate: string;
+  family: string;
+  metric: string;
+  value: number;
+  before: number | null;
+  lowerIsBetter: boolean;
+  primary: boolean;
+}
+
+export interface Contribution {
+  rule: Rule;
+  metric: string;
+  without: number;
+  gain: number;
+}
+
 export interface Paging {
   offset: number;
   limit: number;
@@ -240,6 +257,8 @@ interface Requests {
   redo: [Nothing, Overview];
   whatIf: [Trial, Overview];
   compare: [RunPair & Paging, Comparison];
+  scores: [Nothing, Score[]];
+  contributions: [{ metric: string }, Contribution[]];
   show: [{ run: string }, Overview];
   runs: [Nothing, SavedRun[]];
   saveRun: [{ name: string }, SavedRun[]];
