@@ -37,8 +37,8 @@ _CLASSES |= dict.fromkeys(["SquaredError", "BinaryCrossEntropy"], "squared-error
 _CLASSES |= dict.fromkeys(["GridSearch", "RandomGridSearch", "GuidedRandomGridSearch", "Hyperband"], "search")
 _CLASSES |= dict.fromkeys(["ContinuousRandomGridSearch", "GaussianProcessPrior"], "search")
 _STEPS = 25
-# By default, descent ends after this many steps in a row without a gain of this share of the squared error.
-_PATIENCE = 4
+# By default, descent ends after this many steps in a row without a gain of this share of the first squared error.
+_PATIENCE = 3
 _GAIN = 0.003
 
 
@@ -140,7 +140,7 @@ def improvements(load: Loader, plan: Plan, progress: Progress) -> Generator[Lear
             if judged.merit > best.merit:
                 best = judged
                 yield result(best, steps)
-            if judged.merit[1] > record.merit[1] * (1 - _GAIN):
+            if judged.merit[1] - record.merit[1] > _GAIN * -baseline.merit[1]:
                 record, last_gain = judged, steps
             if asked is None and method != "search" and steps - last_gain >= _PATIENCE:
                 break

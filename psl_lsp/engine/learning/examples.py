@@ -18,7 +18,7 @@ from psl_lsp.source import Location
 _FEW_ROWS = 300
 _SIGNIFICANT_DIGITS = 4
 # No weight moves further than this factor from where it started.
-_REACH = 1e4
+_REACH = 1e3
 
 
 class Trial(NamedTuple):
