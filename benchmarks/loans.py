@@ -24,7 +24,7 @@ HEADER = "| List | Cases | Marked | Method | Precision | Recall | F1 | AUC |\n|-
 
 def main(folder):
     print(HEADER)
-    threshold = None
+    threshold, notes = None, []
     for name in LISTS:
         report, forms, seconds = run("loans", word_list_options(folder / name))
         pairs = [(forms[pair["form_1"]], forms[pair["form_2"]]) for pair in report["pairs"]]
@@ -35,7 +35,13 @@ def main(folder):
             threshold = max(np.unique(likeness), key=lambda value: scores(marked, likeness >= value)[2])
         show(name, marked, "soinen loans", beliefs > 0.5, beliefs)
         show(name, marked, f"Edit similarity from {threshold:.2f}", likeness >= threshold, likeness)
+        found = {loan["form"] for loan in report["loans"]}
+        hits, marks = sum(forms[form].loan for form in found), sum(form.loan for form in forms.values())
+        notes.append(
+            f"{name}: {len(found)} of {len(forms):,} forms found to be loans, {hits} of them among the {marks:,} marked"
+        )
         print(f"{name}: {seconds:.1f} s of CPU time", file=sys.stderr)
+    print("", *notes, sep="\n")
 
 
 def word_list_options(folder):

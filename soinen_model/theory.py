@@ -31,6 +31,8 @@ class Match(NamedTuple):
 class Theory:
     """Forms go by their ids. `found_loans` and `correspondences` are inferred, and the rest follows from decisions.
 
+    A correspondence is listed at 0 only if the user has rejected it.
+
     Each entry of `loans` has one or two forms, at least one of which is a loan. `related` says whether the first form
     belongs to the cognate set of the second. `stems` has the number of sounds before a form's suffix.
     """
@@ -89,7 +91,7 @@ def share(runner: Runner, model: str, own: Theory) -> None:
     content = {
         "wordlist": _word_list(runner),
         "found_loans": sorted(own.found_loans),
-        "correspondences": [[*match, round(belief, 6)] for match, belief in sorted(own.correspondences.items())],
+        "correspondences": [[*match, belief] for match, belief in sorted(own.correspondences.items())],
         "loans": sorted(own.loans),
         "native": sorted(own.native),
         "related": [[*pair, verdict] for pair, verdict in own.related.items()],

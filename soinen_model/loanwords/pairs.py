@@ -25,20 +25,24 @@ _KNOWN_SCORE = 2.0
 _UNLIKE = 0.2
 # So many other words make a correspondence fairly sure.
 _TELLING_COUNT = 2.0
+# A list of so many concepts shows most of the correspondences between two languages.
+_TELLING_CONCEPTS = 100
 
 
 @dataclass(frozen=True)
 class Pair:
     """Two words for one concept. `matches` has the sounds that meet, by their place in the first word, from 1.
 
-    `kinship` is the share of the concepts for which the two languages have similar words.
+    `kinship` is the share of the concepts for which the two languages have similar words, and `coverage` how sure it
+    is that a regular correspondence between them would show in so many concepts.
     """
 
     first: Form
     second: Form
     similarity: float
-    kinship: float
     matches: Mapping[int, Match]
+    kinship: float = 0.0
+    coverage: float = 0.0
 
     @property
     def ids(self) -> tuple[str, str]:
@@ -76,9 +80,10 @@ def similar_pairs(
             concepts.add(first.concept)
             if similarities[number] > PLAUSIBLE or (first.id, second.id) in wanted or (second.id, first.id) in wanted:
                 partners = comparison.pairs.matches[slice(*comparison.pairs.starts[number : number + 2])].tolist()
-                own.append(Pair(first, second, similarities[number], 0.0, _matches(first, second, partners)))
+                own.append(Pair(first, second, similarities[number], _matches(first, second, partners)))
         kinship = len({pair.first.concept for pair in own if pair.similarity > PLAUSIBLE}) / len(concepts)
-        found += [replace(pair, kinship=kinship) for pair in own]
+        coverage = math.tanh(len(concepts) / _TELLING_CONCEPTS)
+        found += [replace(pair, kinship=kinship, coverage=coverage) for pair in own]
     return found
 
 

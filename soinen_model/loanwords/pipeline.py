@@ -18,7 +18,7 @@ PHASE = Phase(
     title="Inherited or borrowed",
     rules=Path(__file__).with_name("loans.psl"),
     predicates={
-        **dict.fromkeys(("Loan", "Alike", "Regular", "JudgedNative"), 1),
+        **dict.fromkeys(("Loan", "Alike", "Regular", "Studied", "JudgedNative"), 1),
         **dict.fromkeys((*_VERDICTS, "Similar", "Kin", "JudgedRelated", "JudgedApart"), 2),
         "Aligned": 4,
     },
@@ -45,7 +45,7 @@ def _run(runner: Runner) -> Report:
     native: Atoms = {form: 1.0 for form, is_loan in {**known, **own}.items() if not is_loan}
     beliefs = runner.solve(
         PHASE,
-        {**_observations(pairs, regular, theory), "Loan": known, "JudgedNative": native},
+        {**_observations(pairs, regular, given, theory), "Loan": known, "JudgedNative": native},
         {**{name: [pair.ids for pair in pairs] for name in _VERDICTS}, "Loan": (paired | own.keys()) - known.keys()},
         _names(words, regular),
     )
@@ -60,14 +60,19 @@ def _regular(
 ) -> dict[Match, float]:
     """A table is the whole truth about its pairs of languages. The sound-law model adds to our own count."""
     covered = {match[::2] for match in given}
-    return {
+    beliefs = {
         match: given.get(match, 0.0) if match[::2] in covered else max(belief, inferred.get(match, 0.0))
         for match, belief in counted.items()
     }
+    return beliefs | {match: 0.0 for match in counted if inferred.get(match) == 0}
 
 
-def _observations(pairs: Sequence[Pair], regular: Mapping[Match, float], theory: Theory) -> dict[str, Atoms]:
+def _observations(
+    pairs: Sequence[Pair], regular: Mapping[Match, float], given: Iterable[Match], theory: Theory
+) -> dict[str, Atoms]:
     judged = {pair.ids: theory.related.get(pair.ids, theory.related.get(pair.ids[::-1])) for pair in pairs}
+    studied = {(pair.first.language, pair.second.language): pair.coverage for pair in pairs}
+    studied |= {match[::2]: 1.0 for match in given}
     return {
         "Similar": {pair.ids: pair.similarity for pair in pairs},
         "Kin": {pair.ids: pair.kinship for pair in pairs},
@@ -76,6 +81,7 @@ def _observations(pairs: Sequence[Pair], regular: Mapping[Match, float], theory:
         },
         "Alike": {(_match_id(match),): likeness(match) for match in regular},
         "Regular": {(_match_id(match),): belief for match, belief in regular.items()},
+        "Studied": {(_match_id(match),): studied[match[::2]] for match in regular},
         "JudgedRelated": {ids: 1.0 for ids, verdict in judged.items() if verdict},
         "JudgedApart": {ids: 1.0 for ids, verdict in judged.items() if verdict is False},
     }

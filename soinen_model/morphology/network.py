@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
-from soinen_model.lexicon.reading.entries import columns_named
+from psl_lsp import Diagnostic, counted
+from soinen_model.lexicon.reading.entries import columns_named, warning
 from soinen_model.lexicon.words import WordList
 from soinen_model.tables import bad_table, ids_by_name, name_key, read_number, read_table
 
@@ -21,14 +22,15 @@ _SHORTEST_BASE = 3
 _FEWEST_LANGUAGES = 2
 
 
-def read_network(path: Path, concepts: Mapping[str, str]) -> Network:
-    """Links between concepts that the word list lacks are passed over. Raises `ModelError`."""
+def read_network(path: Path, concepts: Mapping[str, str]) -> tuple[Network, list[Diagnostic]]:
+    """Links between concepts that the word list lacks are passed over, with a warning. Raises `ModelError`."""
     header, rows = read_table(path, lambda cells: all(_columns(cells, names) for names in (_BASES, _DERIVED)))
     if not header:
         raise bad_table(path, "A concept network needs a header with the columns `base` and `derived`.")
     bases, derived, weights, counts = (_columns(header.cells, one) for one in (_BASES, _DERIVED, _WEIGHTS, _COUNTS))
     known = ids_by_name(concepts)
     network: Network = {}
+    strays = []
     for row in rows:
         if weights or not counts:
             strength = read_number(path, row, weights[0], 1) if weights else 1.0
@@ -37,9 +39,12 @@ def read_network(path: Path, concepts: Mapping[str, str]) -> Network:
         base, concept = (known.get(name_key(row.cells[columns[0]])) for columns in (bases, derived))
         if base and concept:
             network[base, concept] = max(strength, network.get((base, concept), 0))
+        else:
+            strays.append(row.line)
     if not network:
         raise bad_table(path, "No row links two concepts of the word list, by name or by id.", header.line)
-    return network
+    message = f"Left out for naming a concept that the word list lacks: {counted(len(strays), 'link')}, such as this."
+    return network, [warning("unknown-constant", path, message, line) for line in strays[:1]]
 
 
 def count_network(others: WordList, concepts: Mapping[str, str], without: Collection[str] = ()) -> Network:
@@ -49,10 +54,10 @@ def count_network(others: WordList, concepts: Mapping[str, str], without: Collec
     """
     own = {name_key(name): key for key, name in concepts.items()}
     left_out = set(map(name_key, without))
-    counted = {key for key, name in others.languages.items() if left_out.isdisjoint(map(name_key, (key, name)))}
+    witnessing = {key for key, name in others.languages.items() if left_out.isdisjoint(map(name_key, (key, name)))}
     meanings: dict[tuple[str, tuple[str, ...]], set[str]] = defaultdict(set)
     for form in others.forms:
-        if form.language in counted and (concept := own.get(name_key(others.concepts[form.concept]))):
+        if form.language in witnessing and (concept := own.get(name_key(others.concepts[form.concept]))):
             meanings[form.language, form.sounds].add(concept)
     witnesses = defaultdict(set)
     for (language, sounds), derived in meanings.items():

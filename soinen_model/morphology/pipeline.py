@@ -56,7 +56,9 @@ def _network(runner: Runner, words: WordList) -> Network:
     if table and others:
         raise UsageError("Give a concept network or a word list to count it from, not both.")
     if table:
-        return read_network(table, words.concepts)
+        network, warnings = read_network(table, words.concepts)
+        runner.warnings += warnings
+        return network
     if not others:
         return count_network(words, words.concepts)
     runner.progress("Counting the concept network", 0)
