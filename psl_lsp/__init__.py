@@ -5,6 +5,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from psl_lsp.api.checking import check as check
+    from psl_lsp.api.evaluating import evaluate as evaluate
+    from psl_lsp.api.learned import Learned as Learned
+    from psl_lsp.api.learning import learn as learn
+    from psl_lsp.api.model_export import export as export
     from psl_lsp.api.pipelines.definition import Options as Options
     from psl_lsp.api.pipelines.definition import Phase as Phase
     from psl_lsp.api.pipelines.definition import Pipeline as Pipeline
@@ -43,6 +47,10 @@ if TYPE_CHECKING:
 _HOMES = {
     "check": "api.checking",
     "infer": "api.result",
+    "export": "api.model_export",
+    "learn": "api.learning",
+    "Learned": "api.learned",
+    "evaluate": "api.evaluating",
     "Result": "api.result",
     "Session": "api.session",
     "InfeasibleError": "api.running",

@@ -2,20 +2,17 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from psl_lsp.api.output import refuse_to_replace_inputs
+from psl_lsp.api.plain_files import PlainFiles, solved_text
 from psl_lsp.api.running import Run
 from psl_lsp.arrays import Flags
 from psl_lsp.diagnostics import UsageError
 from psl_lsp.engine.decided import is_added, is_twin
-from psl_lsp.engine.grounding import GroundedRule
-from psl_lsp.engine.reweighting import reweighted
-from psl_lsp.files import absolute, relative, replacing
+from psl_lsp.files import absolute, relative
 from psl_lsp.model.config import Partition
 from psl_lsp.model.decisions import is_decided
 from psl_lsp.model.facts import Table
@@ -31,15 +28,9 @@ def export_decisions(run: Run, folder: Path) -> Path:
         raise UsageError(
             f"A second config in `{folder}` would leave it unclear which one the rules mean. Choose a new folder."
         )
-    export = _Export(run, folder)
-    export.files[CONFIG_NAME] = json.dumps(export.config(), indent=2) + "\n"
-    refuse_to_replace_inputs(run.model, [folder / name for name in export.files])
-    folder.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as drafts:
-        for name, text in export.files.items():
-            stream = drafts.enter_context(replacing(folder / name))
-            stream.write(text)
-            stream.flush()
+    files = PlainFiles(folder)
+    files.texts[CONFIG_NAME] = json.dumps(_Export(run, files).config(), indent=2) + "\n"
+    files.save([run.model])
     return folder / CONFIG_NAME
 
 
@@ -48,8 +39,7 @@ class _Export:
     """Describing the config collects the `files` that it names."""
 
     run: Run
-    folder: Path
-    files: dict[str, str] = field(default_factory=dict)
+    files: PlainFiles
 
     def config(self) -> dict[str, object]:
         inference = self.run.inference
@@ -66,19 +56,13 @@ class _Export:
         paths = {rule.statement.location.path for rule in own}
         entries: dict[str, object] = {}
         if len(paths) == 1 and (path := paths.pop()).suffix == ".psl" and not model.options.relax:
-            entries["rules"] = relative(path, self.folder)
+            entries["rules"] = relative(path, self.files.folder)
         else:
-            entries["rules"] = list(map(self._rule_text, own))
+            entries["rules"] = [solved_text(rule, inference.problem) for rule in own]
         for document in inference.model.documents[len(model.documents) :]:
-            self.files[_RULES_NAME] = document.source.text
+            self.files.texts[_RULES_NAME] = document.source.text
             entries["infer"] = {"rules": _RULES_NAME}
         return entries
-
-    def _rule_text(self, rule: GroundedRule) -> str:
-        problem, row = self.run.inference.problem, rule.rows.start
-        if rule.form.hard and rule.row_count and not problem.hard[row]:
-            return reweighted(rule.statement, problem.weights[row], squared=bool(problem.squared[row])).text
-        return rule.statement.text
 
     def _predicate(self, table: Table) -> dict[str, object]:
         name, observed, added, effect = table.predicate.name, ~table.is_target, is_added(table), self.run.effect
@@ -87,36 +71,42 @@ class _Export:
         elif np.isin(table.first_atom + np.flatnonzero(~added), effect.overridden).any():
             observations = self._written(f"{name}_decided_observations", table, observed)
         else:
-            observations = [*self._given(table, "observations")]
-            observations += self._written(f"{name}_added_observations", table, observed & added)
+            observations = self._listed(table, "observations", observed)
         entry = {
             "types": table.predicate.types,
             "observations": observations,
-            "targets": [
-                *self._given(table, "targets"),
-                *self._written(f"{name}_added_targets", table, ~observed & added),
-            ],
-            "truth": list(self._given(table, "truth")),
+            "targets": self._listed(table, "targets", ~observed),
+            "truth": self._truth(table),
             "force-open": table.is_open and not table.is_target.any(),
         }
         return {key: value for key, value in entry.items() if value}
+
+    def _listed(self, table: Table, partition: Partition, rows: Flags) -> list[object]:
+        name = table.predicate.name
+        if not _linqs_reads(table, partition):
+            return self._written(f"{name}_{partition}", table, rows)
+        added = self._written(f"{name}_added_{partition}", table, rows & is_added(table))
+        return [*self._given(table, partition), *added]
+
+    def _truth(self, table: Table) -> list[object]:
+        if _linqs_reads(table, "truth"):
+            return list(self._given(table, "truth"))
+        return self.files.truth(f"{table.predicate.name}_truth", self.run.inference.facts, table)
 
     def _given(self, table: Table, partition: Partition) -> Iterator[object]:
         for source in table.predicate.sources_of(partition, "infer"):
             if isinstance(source.content, Path):
                 if source.content.exists():
-                    yield relative(source.content, self.folder)
+                    yield relative(source.content, self.files.folder)
             elif not is_decided(source.location):
                 yield source.content
 
     def _written(self, stem: str, table: Table, chosen: Flags) -> list[object]:
-        """The name of a new file with these rows; or the rows themselves, if a data file cannot hold a constant."""
-        facts = self.run.inference.facts
-        rows = [
-            [*facts.arguments_of(table.first_atom + row), *([] if table.is_target[row] else [str(table.values[row])])]
-            for row in np.flatnonzero(chosen).tolist()
-        ]
-        if not rows or not all(text and text == text.strip() and text.isprintable() for row in rows for text in row):
-            return list(rows)
-        self.files[f"{stem}.txt"] = "".join("\t".join(row) + "\n" for row in rows)
-        return [f"{stem}.txt"]
+        values = None if table.is_target[chosen].any() else table.values
+        return self.files.atoms(stem, self.run.inference.facts, table, chosen, values)
+
+
+def _linqs_reads(table: Table, partition: Partition) -> bool:
+    sources = table.predicate.sources_of(partition, "infer")
+    paths = [source.content for source in sources if isinstance(source.content, Path)]
+    return all(source.is_plain for source in sources) and all(path.suffix.lower() != ".csv" for path in paths)

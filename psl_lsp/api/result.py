@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from psl_lsp.api.giving import Tables, given_data, with_given
 from psl_lsp.api.output import target_rows, write_beliefs
 from psl_lsp.api.running import Run, Summary, run
 from psl_lsp.diagnostics import Diagnostic, counted
@@ -18,6 +19,8 @@ from psl_lsp.store.location import stored_decisions
 
 if TYPE_CHECKING:
     from psl_lsp.api.comparing import Comparison
+    from psl_lsp.api.evaluating import Contribution
+    from psl_lsp.executors import Where
     from psl_lsp.explain.explainer import Explainer
     from psl_lsp.explain.views import Chain, Explanation, RuleSummary
 
@@ -28,16 +31,21 @@ def infer(
     path: str | PathLike[str],
     *,
     data: str | PathLike[str] | None = None,
+    observations: Tables | None = None,
+    targets: Tables | None = None,
+    truth: Tables | None = None,
     decisions: bool = True,
     time_limit: float | None = None,
     progress: Progress = silent,
 ) -> "Result":
     """Runs a rule file or config. `data` is the config for a rule file, and `time_limit` the solver's, in seconds.
 
+    `observations`, `targets` and `truth` take the place of the config's, for the predicates that they name.
     The `decisions` that are stored for the model apply, unless they are switched off.
     Raises `ModelError` if the model has errors, and its subclass `InfeasibleError` if its constraints conflict.
     """
     model = load_model(Path(path), data=None if data is None else Path(data))
+    model = with_given(model, given_data(observations, targets, truth))
     standing = stored_decisions(model) if decisions else ()
     return Result(run(model, decisions=standing, time_limit=time_limit, progress=progress))
 
@@ -59,6 +67,11 @@ class Result:
     @property
     def summary(self) -> Summary:
         return self.run.summary
+
+    @property
+    def metrics(self) -> dict[str, dict[str, float]]:
+        """The scores of each predicate that has truth data, by the name of the metric."""
+        return self.run.summary.get("metrics", {})
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
@@ -92,6 +105,14 @@ class Result:
     def rules(self) -> tuple["RuleSummary", ...]:
         """How often each rule is grounded, active and violated, and what it costs."""
         return self.explainer.rules()
+
+    def contributions(
+        self, metric: str | None = None, *, executor: "Where" = None, progress: Progress = silent
+    ) -> list["Contribution"]:
+        """For each rule, what becomes of a metric when that rule alone is switched off."""
+        from psl_lsp.api.evaluating import contributions
+
+        return contributions(self.run, metric, executor, progress)
 
     @cached_property
     def explainer(self) -> "Explainer":

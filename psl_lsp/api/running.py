@@ -3,13 +3,14 @@
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from psl_lsp.diagnostics import Diagnostic, ModelError, errors_in, listed
 from psl_lsp.engine.decided import Effect, apply_decisions, unrelaxed
 from psl_lsp.engine.inference import Inference
 from psl_lsp.engine.problem import Solution, Status
 from psl_lsp.engine.reweighting import reweighted, with_statements
+from psl_lsp.engine.scoring import all_scores
 from psl_lsp.engine.solver import solve
 from psl_lsp.engine.warming import still_grounded, warm_start
 from psl_lsp.lint.check import checks_of
@@ -31,7 +32,7 @@ _ERRORS_IN_A_RUN = {"missing-file", "unsupported-feature"}
 class Summary(TypedDict):
     """What `infer --json` prints. An infeasible model has no objective, bound or violation.
 
-    `decisions` is how many of the user's decisions shaped the result.
+    `decisions` is how many of the user's decisions shaped the result. `metrics` is by predicate, if any has truth.
     """
 
     status: Status
@@ -42,6 +43,7 @@ class Summary(TypedDict):
     ground_rules: int
     seconds: float
     decisions: int
+    metrics: NotRequired[dict[str, dict[str, float]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,16 +85,17 @@ def run(
     weights: Mapping[Statement, float] | None = None,
     previous: Inference | None = None,
     time_limit: float | None = None,
+    connect: bool = True,
     progress: Progress = silent,
 ) -> Run:
     """`facts` stand in for the model's data, `weights` for those of its rules, and `previous` only saves work.
 
-    Raises `ModelError` with all errors at once.
+    Unless it may `connect`, it has the rows that databases gave the last run. Raises `ModelError` with all errors.
     """
     started = time.perf_counter()
     sound, diagnostics = _checked_text(model)
     tried = {statement: reweighted(statement, weight) for statement, weight in (weights or {}).items()}
-    facts = facts or load_facts(model, progress)
+    facts = facts or load_facts(model, progress, connect=connect)
     decided = apply_decisions(with_statements(model, tried), facts, decisions)
     rules = [*(tried.get(statement, statement) for statement in sound.distinct), *decided.statements]
     reusable = still_grounded(previous.grounding, decided.facts) if previous else None
@@ -113,6 +116,8 @@ def run(
     summary = _summary(grounded, solution, decided.effect, time.perf_counter() - started)
     if solution.status == "infeasible":
         raise InfeasibleError(map(placed_in_files, constraint_conflict.among_targets(grounded)), summary)
+    if scores := all_scores(model, grounding.facts, solution.beliefs):
+        summary["metrics"] = scores
     diagnostics += constraint_conflict.among_observations(grounded)
     diagnostics += undecided_target.untouched(model, grounding)
     diagnostics = list(map(placed_in_files, diagnostics))

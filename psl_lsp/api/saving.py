@@ -25,7 +25,8 @@ def open_run(store: Store, name: str, progress: Progress) -> Run:
     stored = _find(store, name).summary
     try:
         inference, decisions = unpack(store.archive_of(name), store.path.parent, progress)
-        summary = Summary(**{key: stored[key] for key in Summary.__annotations__})  # type: ignore[typeddict-item]
+        keys = [key for key in Summary.__annotations__ if key in stored or key in Summary.__required_keys__]
+        summary = Summary(**{key: stored[key] for key in keys})  # type: ignore[typeddict-item]
     except StoreError:
         raise
     except (BadZipFile, CompressionError, EOFError, LookupError, TypeError, ValueError, NotImplementedError) as error:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from psl_lsp.api.comparing import Comparison
 from psl_lsp.api.deciding import decision_on, holding, parse_pattern, refuse_idle, refuse_unmatched
 from psl_lsp.api.exporting import export_decisions
+from psl_lsp.api.giving import Tables, given_data, with_given
 from psl_lsp.api.result import Result
 from psl_lsp.api.running import Run, model_with_config, run
 from psl_lsp.api.trying import RuleName, try_out
@@ -43,6 +44,9 @@ class Session:
         source: str | PathLike[str] | Model,
         *,
         data: str | PathLike[str] | None = None,
+        observations: Tables | None = None,
+        targets: Tables | None = None,
+        truth: Tables | None = None,
         progress: Progress = silent,
     ) -> None:
         """`source` is a rule file, a config or a loaded model. For saved runs alone, it may be the store itself."""
@@ -52,12 +56,14 @@ class Session:
         self.current: Result | None = None
         self.previous: Result | None = None
         self._data = None if data is None else absolute(Path(data))
+        self._given = given_data(observations, targets, truth)
         self._store: Store | None = None
 
     @property
     def model(self) -> Model:
         source = self.source
-        return source if isinstance(source, Model) else load_model(source, data=self._data, read=self.read)
+        model = source if isinstance(source, Model) else load_model(source, data=self._data, read=self.read)
+        return with_given(model, self._given)
 
     @property
     def history(self) -> History:
@@ -75,9 +81,10 @@ class Session:
         facts = load_facts(model, self.progress) if decisions else Facts([], {})
         return apply_decisions(model, facts, decisions).effect
 
-    def infer(self, *, decisions: bool = True) -> Result:
+    def infer(self, *, decisions: bool = True, connect: bool = True) -> Result:
+        """Unless it may `connect` to the model's databases, it uses the rows that they gave the last run."""
         model = self.model
-        return self._accept(self._run(model, self._history_of(model).standing if decisions else ()))
+        return self._accept(self._run(model, self._history_of(model).standing if decisions else (), connect=connect))
 
     def fix(self, atoms: Atoms | Mapping[str, float], value: float | None = None) -> Result:
         """Without a value, the atoms keep their present ones. A mapping gives each atom its own."""
@@ -241,9 +248,9 @@ class Session:
             continue
         return self.infer()
 
-    def _run(self, model: Model, decisions: Sequence[Decision]) -> Run:
+    def _run(self, model: Model, decisions: Sequence[Decision], *, connect: bool = True) -> Run:
         previous = self.current.run.inference if self.current else None
-        return run(model, decisions=decisions, previous=previous, progress=self.progress)
+        return run(model, decisions=decisions, previous=previous, connect=connect, progress=self.progress)
 
     def _accept(self, new: Run) -> Result:
         self.previous, self.current = self.current, Result(new)

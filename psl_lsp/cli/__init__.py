@@ -4,7 +4,21 @@ import click
 
 from psl_lsp.cli.subcommands import Subcommands
 
-_SUBCOMMANDS = ("check", "format", "rule", "infer", "explain", "what-if", "decisions", "runs", "server")
+_SUBCOMMANDS = (
+    "check",
+    "format",
+    "rule",
+    "infer",
+    "learn",
+    "evaluate",
+    "run",
+    "explain",
+    "what-if",
+    "decisions",
+    "runs",
+    "export",
+    "server",
+)
 
 
 @click.group(cls=Subcommands, package=__name__, names=_SUBCOMMANDS)

@@ -114,6 +114,8 @@ def list_decisions(model: Path, data: Path | None, as_json: bool) -> None:
         return
     for decision, reach in rows:
         note = "no effect on this data" if not reach else "" if decision.pattern.is_atom else counted(reach, "atom")
+        if (table := effect.facts.tables.get(decision.pattern.key.predicate)) is not None and not table.complete:
+            note = "its data has not been read"
         click.echo(printable(str(decision)) + click.style(f"  ({note})" * bool(note), dim=True))
     if not rows:
         click.echo("There are no decisions.", err=True)

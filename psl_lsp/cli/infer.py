@@ -56,7 +56,9 @@ def show_result(result: "Result", output: Path | None, as_json: bool) -> None:
     else:
         if not output:
             _print_beliefs(result.run)
-        click.echo(_verdict(result.run), err=True)
+        click.echo(verdict(result.run), err=True)
+        for predicate, scores in result.metrics.items():
+            click.echo(f"{predicate}: {_headlines(scores)}", err=True)
     sys.exit(0 if result.status == "optimal" else 1)
 
 
@@ -76,7 +78,13 @@ def _print_beliefs(run: "Run") -> None:
         click.echo("".join(lines), nl=False)
 
 
-def _verdict(run: "Run") -> str:
+def _headlines(scores: dict[str, float]) -> str:
+    from psl_lsp.engine.metrics import HEADLINES
+
+    return ", ".join(f"{metric} {scores[metric]:.4f}" for metric in HEADLINES if metric in scores)
+
+
+def verdict(run: "Run") -> str:
     from psl_lsp.engine.solver.certificate import MAX_VIOLATION
 
     summary, solution = run.summary, run.inference.solution

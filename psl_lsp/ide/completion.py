@@ -18,7 +18,8 @@ MAX_COMPLETIONS = 100
 
 _AFTER_AN_OPERAND = {"RPAR", "RBRACKET", "NAME", "STRING"}
 _IN_DOC_COMMENT = re.compile(
-    MARKER.pattern + r"(?:(?P<tag>@\w*)|@(?:predicate|hidden|up|down)\s+(?P<subject>\w*)|.*\{(?P<placeholder>\w*))"
+    MARKER.pattern + r"(?:(?P<tag>@\w*)|@(?:predicate|hidden|up|down|signature|targets)\s+(?P<subject>\w*)"
+    r"|@(?:(?:signature|targets)\s+\w+\s*\(|type\s+\w+\s*:)(?:[^)]*,)?\s*(?P<type>\w*)|.*\{(?P<placeholder>\w*))"
 )
 
 
@@ -151,6 +152,8 @@ def _in_comment(snapshot: Snapshot, comment: Fragment, offset: int) -> Completio
         return None
     if match.lastgroup == "tag":
         items = [Completion("keyword", f"@{tag}", f"@{tag}", detail=example) for tag, example in TAGS.items()]
+    elif match.lastgroup == "type":
+        items = [Completion("keyword", name, name, detail="a type") for name in snapshot.model.types.declared]
     elif match.lastgroup == "subject":
         describes = "@predicate" in match[0]
         items = [

@@ -16,7 +16,8 @@ _TELLING_ATOMS = 3
 
 
 def samples_of(facts: Facts) -> dict[str, Sample]:
-    return {key: _sample(table, facts.constants) for key, table in facts.tables.items()}
+    """A predicate whose rows are all unread, as those in a database are, has none."""
+    return {key: _sample(table, facts.constants) for key, table in facts.tables.items() if len(table) or table.complete}
 
 
 def counts_of(grounded: Grounded) -> dict[RuleKey, Count]:

@@ -14,7 +14,7 @@ from psl_lsp.syntax.tokens import NAME
 Colour = Role | Literal["closed", "tag"]
 
 _DOC_PARTS = re.compile(
-    rf"^{MARKER.pattern}(?:(?P<tag>@(?:predicate|hidden|up|down))\s+(?P<subject>{NAME})|(?P<other>@\w+))"
+    rf"^{MARKER.pattern}(?:(?P<tag>@(?:predicate|hidden|up|down|signature|targets))\s+(?P<subject>{NAME})|(?P<other>@\w+))"
     rf"|\{{(?P<placeholder>{NAME})\}}"
 )
 

@@ -12,6 +12,7 @@ from psl_lsp.ide.markdown import block, code, prose
 from psl_lsp.ide.names import PredicateName, mention_at
 from psl_lsp.ide.predicates import describe, sample_rows, signature_of
 from psl_lsp.ide.snapshot import Snapshot
+from psl_lsp.ide.types import describe_type, type_at
 from psl_lsp.ide.words import comment_at, rule_at
 from psl_lsp.model.forms import Guard, LinearForm, form_of
 from psl_lsp.source import Location
@@ -44,6 +45,8 @@ def hover(snapshot: Snapshot, offset: int, links: Links = _NO_LINKS) -> Hover | 
         paragraphs, location = _in_statement(snapshot, rule, rule.excerpt.text_offset(offset), links)
     elif (mention := mention_at(snapshot, offset)) and isinstance(mention.name, PredicateName):
         paragraphs, location = _predicate(snapshot, mention.name.key), mention.location
+    elif name := type_at(snapshot, offset):
+        paragraphs, location = describe_type(snapshot.model, name.text), name.location
     else:
         return None
     return Hover("\n\n".join(filter(None, paragraphs)), location) if paragraphs else None
@@ -145,6 +148,8 @@ def _figures(snapshot: Snapshot, statement: Statement, links: Links) -> str | No
 
 
 def _caveats(snapshot: Snapshot, results: Results) -> Iterator[str]:
+    if snapshot.other_model:
+        yield f"From the run of {code(snapshot.other_model.name)}."
     if snapshot.stale:
         yield _STALE
     if results.status != "optimal":

@@ -12,7 +12,7 @@ from psl_lsp.syntax.docs import Note
 from psl_lsp.syntax.document import Fragment, Statement
 from psl_lsp.syntax.tokens import unquote
 
-_ABOUT_PREDICATES = ("predicate", "hidden", "up", "down")
+_ABOUT_PREDICATES = ("predicate", "hidden", "up", "down", "signature", "targets")
 
 
 @dataclass(frozen=True)

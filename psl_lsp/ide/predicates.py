@@ -7,6 +7,7 @@ from psl_lsp.explain.numbers import value_text
 from psl_lsp.ide.digests import Sample
 from psl_lsp.ide.markdown import block, prose
 from psl_lsp.ide.snapshot import Snapshot
+from psl_lsp.ide.types import describe_arguments
 from psl_lsp.model.model import Model
 from psl_lsp.syntax.docs import PLACEHOLDER
 from psl_lsp.syntax.tokens import quote
@@ -60,7 +61,8 @@ def describe(snapshot: Snapshot, signature: Signature) -> list[str]:
     if sample := snapshot.samples.get(signature.name.upper()):
         targets = f" and {counted(sample.targets, 'target')}" if signature.is_open else ""
         openness += f" It has {counted(sample.observations, 'observation')}{targets}."
-    return [prose(signature.meaning), openness] if signature.meaning else [openness]
+    typed = describe_arguments(snapshot.model, signature.name.upper(), len(signature.parameters))
+    return [prose(signature.meaning), openness, *typed] if signature.meaning else [openness, *typed]
 
 
 def sample_rows(name: str, sample: Sample) -> str:

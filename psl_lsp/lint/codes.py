@@ -10,7 +10,14 @@ from psl_lsp.lint.check import Stage, checks_of
 from psl_lsp.spelling import nearest
 
 # Of what the readers report, these need the data files to be read.
-_FROM_DATA_FILES = {"bad-data-row", "duplicate-row", "observed-target", "truth-without-target", "unreadable-file"}
+_FROM_DATA_FILES = {
+    "bad-data-row",
+    "bad-type",
+    "duplicate-row",
+    "observed-target",
+    "truth-without-target",
+    "unreadable-file",
+}
 # These look at the model, but find as much in a rule file without a config.
 _FROM_RULES_ALONE = {
     "conjunction-in-head",

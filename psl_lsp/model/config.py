@@ -3,25 +3,82 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.source import Location, Source
 from psl_lsp.syntax.document import Excerpt, Fragment
 
+if TYPE_CHECKING:
+    from psl_lsp.arrays import Ints
+    from psl_lsp.model.data.cells import Cells
+
 Partition = Literal["observations", "targets", "truth"]
 Split = Literal["all", "learn", "validation", "infer"]
 ArgumentType = Literal["UniqueStringID", "UniqueIntID", "String", "Integer", "Long", "Double"]
+Family = Literal["discrete", "continuous", "categorical", "ranking", "weighted"]
+
+
+@dataclass(frozen=True)
+class Query:
+    """A `table` or else a `select`, in a SQLite file or at the URL that the environment has under a name."""
+
+    database: Path | str
+    schema: str
+    table: str
+    select: str
+
+
+@dataclass(frozen=True, eq=False)
+class Given:
+    """Rows from a Python program. Those of one width are a batch: their columns, and their numbers."""
+
+    batches: "list[tuple[list[Cells], Ints]]"
+
+
+@dataclass(frozen=True)
+class Domain:
+    """The constants of a type: those it lists, and those in some `columns`, each a predicate's key and a position."""
+
+    name: str
+    constants: frozenset[str]
+    columns: tuple[tuple[str, int], ...]
+
+
+@dataclass(frozen=True)
+class Generated:
+    """Every atom with an argument from each domain, unless another source lists it."""
+
+    domains: tuple[Domain, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class DataSource:
-    """A data file, or one inline row. `location` is where the config gives it."""
+    """A tuple is one inline row. `location` is where the model gives it, and `columns` names the ones to read."""
 
     partition: Partition
     split: Split
-    content: Path | tuple[str, ...]
+    content: Path | tuple[str, ...] | Query | Given | Generated
     location: Location
+    columns: tuple[str, ...] = ()
+
+    @property
+    def is_parquet(self) -> bool:
+        return isinstance(self.content, Path) and self.content.suffix.lower() in (".parquet", ".pq")
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is an inline row, or a text file with nothing in a row but an atom."""
+        return isinstance(self.content, Path | tuple) and not self.columns and not self.is_parquet
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    """A family of metrics that the config asks for, with the names and values of its own options."""
+
+    family: Family
+    options: tuple[tuple[str, str], ...] = ()
+    primary: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,6 +96,8 @@ class Predicate:
     declared_open: bool | None = None
     mentions: tuple[Location, ...] = ()
     external: bool = False
+    evaluations: tuple[Evaluation, ...] = ()
+    has_default_types: bool = False
 
     @property
     def key(self) -> str:
@@ -92,6 +151,11 @@ class Config:
     def data_files(self) -> list[tuple[Path, DataSource]]:
         sources = (source for predicate in self.predicates.values() for source in predicate.sources)
         return [(source.content, source) for source in sources if isinstance(source.content, Path)]
+
+    @cached_property
+    def has_queries(self) -> bool:
+        sources = (source for predicate in self.predicates.values() for source in predicate.sources)
+        return any(isinstance(source.content, Query) for source in sources)
 
     @cached_property
     def data_places(self) -> dict[Path, list[Location]]:

@@ -4,10 +4,11 @@ from dataclasses import replace
 from typing import get_args
 
 from psl_lsp.diagnostics import Diagnostic, Edit, Fix, Related
-from psl_lsp.model.config import Config, DataSource, Partition, Predicate
+from psl_lsp.model.config import Config, Partition, Predicate
 from psl_lsp.model.declarations import register, report_external, signature_of
 from psl_lsp.model.markup.nodes import MAX_FINDINGS, Items, Mapping, Node, Scalar, Tree, is_null, shortened
-from psl_lsp.model.markup.shapes import choice_of, entries_of, fields_of, path_of, respelling, word_span
+from psl_lsp.model.markup.shapes import choice_of, entries_of, fields_of, respelling, word_span
+from psl_lsp.model.table_sources import data_source
 from psl_lsp.spelling import nearest
 
 DATA_FILE_KEYS = ("predicates", *get_args(Partition))
@@ -74,7 +75,7 @@ def _declaration(tree: Tree, key: Scalar, words: dict[str, Scalar], properties: 
 
 def _with_data(tree: Tree, predicate: Predicate, partition: Partition, key: Scalar, value: Node) -> Predicate:
     nodes = value.items if isinstance(value, Items) else [value]
-    sources = [DataSource(partition, "all", path, tree.locate(node)) for node in nodes if (path := path_of(tree, node))]
+    sources = [source for node in nodes if (source := data_source(tree, node, partition, "all"))]
     mention = tree.locate(word_span(key))
     return replace(predicate, sources=(*predicate.sources, *sources), mentions=(*predicate.mentions, mention))
 

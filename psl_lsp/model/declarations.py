@@ -46,7 +46,8 @@ def signature_of(
         tree.error(key, f"`{name}` is declared both with {counted(counts[0], 'argument')} and with {other[0]}.")
     start, end = word_span(key)
     location = tree.locate(Span(start, min(start + len(name), end)))
-    return Predicate(name, tuple(given) if len(given) == counts[0] else (default,) * counts[0], location)
+    columns = tuple(given) if len(given) == counts[0] else (default,) * counts[0]
+    return Predicate(name, columns, location, has_default_types=not given)
 
 
 def register(tree: Tree, key: Scalar, predicate: Predicate, predicates: dict[str, Predicate]) -> None:

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -20,7 +21,7 @@ class Table:
 
     Row `i` is atom `first_atom + i`, and was read from `predicate.sources[sources[i]]`: if that is a file, from line
     `lines[i]`. A target's value is NaN, and so is a truth value that is not given. A table that lacks a file or a row
-    is not `complete`.
+    is not `complete`. `unlisted_truth` has the truth values of atoms that it does not list.
     """
 
     predicate: Predicate
@@ -32,6 +33,9 @@ class Table:
     sources: Ints
     lines: Ints
     complete: bool = True
+    unlisted_truth: Floats = field(default_factory=lambda: np.empty(0))
+    unlisted_arguments: np.ndarray | None = None
+    """The arguments of those atoms, as texts, if there are any."""
 
     def __len__(self) -> int:
         return len(self.values)
@@ -114,6 +118,6 @@ def atom_text(predicate: str, arguments: Sequence[str]) -> str:
 
 
 def row_location(source: DataSource, line: int, arguments: Sequence[str]) -> Location:
-    if isinstance(source.content, tuple):
+    if not isinstance(source.content, Path) or source.is_parquet:
         return source.location
     return Location(source.content, line, 0, line, len("\t".join(arguments)))

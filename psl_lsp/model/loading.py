@@ -9,6 +9,7 @@ from psl_lsp.files import Reader, absolute, read_source, stamp_of
 from psl_lsp.model.caching import cached_per_file
 from psl_lsp.model.config import Config, Split
 from psl_lsp.model.discovery import configs_for, rule_files_for
+from psl_lsp.model.generating import with_generated_targets
 from psl_lsp.model.markup.nodes import shortened
 from psl_lsp.model.model import Model
 from psl_lsp.model.options import engine_options, inference_findings
@@ -113,8 +114,9 @@ def _assemble(path: Path, config: Config, rule_file: Path | None, split: Split, 
         documents[config.source.path] = inline = _inline_document(config.source)
         statements += _statements_of(inline, config, splits)
         diagnostics += _miscounted_rules(inline)
-    return Model(
-        path, list(documents.values()), statements, config, split, engine_options(config, split), [], diagnostics
+    options = engine_options(config, split)
+    return with_generated_targets(
+        Model(path, list(documents.values()), statements, config, split, options, [], diagnostics)
     )
 
 

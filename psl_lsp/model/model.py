@@ -7,6 +7,7 @@ from pathlib import Path
 
 from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.model.config import Config, Predicate, Split
+from psl_lsp.model.types import Types, read_types
 from psl_lsp.syntax.docs import Docs, read_docs
 from psl_lsp.syntax.document import Document, Statement
 from psl_lsp.syntax.tree import Atom
@@ -72,3 +73,7 @@ class Model:
     @cached_property
     def docs(self) -> Docs:
         return read_docs(self.documents)
+
+    @cached_property
+    def types(self) -> Types:
+        return read_types(self.docs)

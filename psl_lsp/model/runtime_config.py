@@ -6,10 +6,12 @@ from typing import cast, get_args
 
 from psl_lsp.model.config import ArgumentType, Config, DataSource, Partition, Predicate, RuleSource, Split
 from psl_lsp.model.declarations import register, report_external, signature_of
+from psl_lsp.model.evaluations import read_evaluations
 from psl_lsp.model.markup.excerpts import excerpt_of
 from psl_lsp.model.markup.nodes import Items, Mapping, Node, Row, Scalar, Tree, is_null, shortened
 from psl_lsp.model.markup.shapes import entries_of, fields_of, flag_of, items_of, path_of, scalar_of
 from psl_lsp.model.options import default_type, read_options
+from psl_lsp.model.table_sources import data_source
 
 _PHASES: tuple[Split, ...] = ("learn", "validation", "infer")
 RUNTIME_KEYS = ("predicates", "rules", "options", *_PHASES)
@@ -64,13 +66,13 @@ def _predicate(tree: Tree, key: Scalar, node: Node, default: ArgumentType) -> Pr
         return None
     if is_null(node):
         tree.differs(key, "LINQS refuses a predicate with nothing after its name. Write `{}`.")
-    items_of(tree, fields.get("evaluations"), "a list of evaluators")
     sources = [source for partition in get_args(Partition) for source in _data(tree, fields.get(partition), partition)]
     return replace(
         predicate,
         sources=tuple(sources),
         declared_open=flag_of(tree, fields.get("force-open")) or None,
         external=_is_external(tree, predicate.name, fields),
+        evaluations=tuple(read_evaluations(tree, fields.get("evaluations"), predicate.arity)),
     )
 
 
@@ -99,7 +101,7 @@ def _data(tree: Tree, node: Node | None, partition: Partition) -> Iterator[DataS
         for item in items_of(tree, entries, "a list of paths and rows"):
             if isinstance(item, Row):
                 yield DataSource(partition, split, item.cells, tree.locate(item))
-            elif not isinstance(item, Scalar):
+            elif not isinstance(item, Scalar | Mapping):
                 tree.error(item, "Expected the path of a data file, or a row: a list of arguments and perhaps a value.")
-            elif path := path_of(tree, item):
-                yield DataSource(partition, split, path, tree.locate(item))
+            elif source := data_source(tree, item, partition, split):
+                yield source

@@ -59,7 +59,11 @@ class DataChecks:
         if known.inputs:
             await asyncio.sleep(_PAUSE_IN_TYPING)
         texts = jobs.Texts.of(analysis)
-        data = (analysis.model.config and analysis.model.config.source, analysis.inputs.stamps)
+        data = (
+            analysis.model.config and analysis.model.config.source,
+            analysis.inputs.stamps,
+            analysis.model.predicates,
+        )
         try:
             if known.sampled != data:
                 known.samples, known.sampled = await self.worker.call(partial(jobs.sample_data, texts)), data

@@ -102,10 +102,12 @@ def infer(number: int, in_use: set[int], path: Path, texts: Texts, step: Step, p
     return Outcome(run.summary, results, run.diagnostics)
 
 
-def explicit_step(path: Path, model: Model, progress: Progress, *, decisions: bool = True) -> "Run":
+def explicit_step(
+    path: Path, model: Model, progress: Progress, *, decisions: bool = True, connect: bool = True
+) -> "Run":
     from psl_lsp.server.sessions import rerun
 
-    return rerun(path, model, progress, decisions=decisions)
+    return rerun(path, model, progress, decisions=decisions, connect=connect)
 
 
 def live_step(
@@ -115,12 +117,17 @@ def live_step(
     from psl_lsp.engine.grounding import size_rules
     from psl_lsp.model.data import load_facts
 
+    facts = load_facts(model, progress)
+    if model.config and model.config.has_queries and not all(table.complete for table in facts.tables.values()):
+        raise UsageError("Only an explicit run reads a database.")
+    if model.types.signatures and len(facts.target_atoms) > max_groundings:
+        raise UsageError("The types generate too many targets for live mode.")
     sound, _ = check_text(model)
     edited = [statement for statement in sound.distinct if key_of(statement) not in known]
-    sizes = size_rules(edited, load_facts(model, progress)).sizes.values()
+    sizes = size_rules(edited, facts).sizes.values()
     if any(size.groundings > max_groundings or size.matches > 10 * max_groundings for size in sizes):
         raise UsageError("An edited rule is too large for live mode.")
-    return explicit_step(path, model, progress, decisions=decisions)
+    return explicit_step(path, model, progress, decisions=decisions, connect=False)
 
 
 def explain_rules(number: int, first: int, progress: Progress) -> tuple[dict[RuleKey, list[TellingAtoms]], int | None]:
@@ -150,6 +157,13 @@ def review(number: int, progress: Progress) -> list[Diagnostic]:
     run.inference.ranges.undecided(progress)
     explainer_of(run).undecided_flags()
     return check_result(run.inference)
+
+
+def discard(number: int, progress: Progress) -> None:
+    if run := _runs.pop(number, None):
+        from psl_lsp.server import sessions
+
+        sessions.discard(run)
 
 
 def forget(path: Path, progress: Progress) -> None:

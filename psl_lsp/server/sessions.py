@@ -20,14 +20,20 @@ def panel_of(path: Path, model: Model, progress: Progress) -> Panel:
     return panel
 
 
-def rerun(path: Path, model: Model, progress: Progress, *, decisions: bool = True) -> Run:
-    return panel_of(path, model, progress).session.infer(decisions=decisions).run
+def rerun(path: Path, model: Model, progress: Progress, *, decisions: bool = True, connect: bool = True) -> Run:
+    return panel_of(path, model, progress).session.infer(decisions=decisions, connect=connect).run
 
 
 def explainer_of(run: Run) -> Explainer:
     """Hovers and the panel share what it has worked out."""
     currents = (panel.session.current for panel in _panels.values())
     return next((result for result in currents if result and result.run is run), Result(run)).explainer
+
+
+def discard(run: Run) -> None:
+    for session in (panel.session for panel in _panels.values()):
+        if session.current and session.current.run is run:
+            session.current, session.previous = session.previous, None
 
 
 def forget(path: Path) -> None:

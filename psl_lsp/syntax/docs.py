@@ -24,16 +24,18 @@ _TRAILING = re.compile(r"""[ \t"',]*""")
 _CONTINUING = re.compile(r"[ \t]*(?:\r\n?|\n|(?:\\r)?\\n)?[ \t]*")
 _TAG = re.compile(r"@(\w*)\s*")
 _WORD = re.compile(NAME)
+_ATOM = rf"(?P<subject>{NAME})\s*\((?P<parameters>\s*{NAME}(?:\s*,\s*{NAME})*)\s*\)\s*"
+_WITHOUT_TEXT = ("hidden", "signature", "targets")
 _SYNTAX = {
-    "predicate": (
-        rf"(?P<subject>{NAME})\s*\((?P<parameters>\s*{NAME}(?:\s*,\s*{NAME})*)\s*\)\s*(?::|$)",
-        "@predicate Knows(A, B): {A} knows {B}",
-    ),
+    "predicate": (rf"{_ATOM}(?::|$)", "@predicate Knows(A, B): {A} knows {B}"),
     "rule": (r"(?P<subject>[\w.-]+)\s*(?::|$)", "@rule name: What the rule says."),
     "up": (rf"(?P<subject>{NAME}|\d+)\s*:", "@up Knows: Why the rule raises that atom."),
     "down": (rf"(?P<subject>{NAME}|\d+)\s*:", "@down Knows: Why the rule lowers that atom."),
     "constant": (rf"(?P<subject>{STRING})\s*:", '@constant "eng": English'),
     "hidden": (rf"(?P<subject>{NAME})\s*$", "@hidden Block"),
+    "type": (rf"(?P<subject>{NAME})\s*(?::|$)", '@type Person: "ann", "bob"'),
+    "signature": (rf"{_ATOM}$", "@signature Wrote(Person, Book)"),
+    "targets": (rf"{_ATOM}$", "@targets Likes(Person, Book)"),
 }
 TAGS = {tag: example for tag, (_, example) in _SYNTAX.items()}
 _PATTERNS = {tag: re.compile(pattern) for tag, (pattern, _) in _SYNTAX.items()}
@@ -117,7 +119,7 @@ def _notes(document: Document, ends: list[int], problems: list[tuple[Location, s
         content = Fragment(excerpt, Span(marker.end(), comment.span.end))
         start, end = comment.file_span
         adjacent, previous_end = _CONTINUING.fullmatch(text, previous_end, start), end
-        if current and adjacent and current.tag != "hidden" and not content.text.startswith("@"):
+        if current and adjacent and current.tag not in _WITHOUT_TEXT and not content.text.startswith("@"):
             current.lines.append(content)
             continue
         place = bisect_right(ends, start)
@@ -145,7 +147,7 @@ def _note(content: Fragment) -> Note:
     head = _PATTERNS[name].match(excerpt.text, tag.end(), end)
     if not head:
         raise ValueError(f"Expected a comment like `/// {_SYNTAX[name][1]}`.")
-    words = _WORD.finditer(excerpt.text, *head.span("parameters")) if name == "predicate" else ()
+    words = _WORD.finditer(excerpt.text, *head.span("parameters")) if "parameters" in head.groupdict() else ()
     parameters = tuple(Fragment(excerpt, Span(*word.span())) for word in words)
     subject = Fragment(excerpt, Span(*head.span("subject")))
     return Note(name, subject, parameters, [Fragment(excerpt, Span(head.end(), end))])
@@ -153,6 +155,8 @@ def _note(content: Fragment) -> Note:
 
 def _file(note: Note, following: Fragment | None, docs: Docs) -> None:
     docs.notes.append(note)
+    if note.tag in ("type", "signature", "targets"):
+        return
     if note.tag == "predicate":
         docs.predicates.setdefault(note.name.upper(), note)
     elif note.tag == "constant":

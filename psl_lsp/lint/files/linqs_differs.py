@@ -8,6 +8,9 @@ psl-lsp reads what you evidently meant, so the two engines would not agree on th
   and `8`.
 - A path where a list of paths belongs, and a text in a list of rules that does not hold exactly one rule.
 - In a data file: a separator other than tabs, quoted columns, decimal commas, a header or a title.
+- Parquet files, databases, columns chosen by name, and targets from a `@targets` comment.
+
+`psl-lsp export` writes any such model as files that LINQS runs.
 
 ## Example
 ```yaml

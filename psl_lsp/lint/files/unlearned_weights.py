@@ -16,7 +16,8 @@ predicates:
 ```
 
 ## Use instead
-Write the learned weights into the rules. To have LINQS use them as written too, switch learning off.
+`psl-lsp run` learns and then infers, as LINQS does. Or write the weights into the rules with `psl-lsp learn`, and
+to have LINQS use them as written too, switch learning off.
 ```yaml
 rules: ["1.0: ~Frost(A)"]
 predicates:

@@ -3,6 +3,7 @@
 ## Why it matters
 Nothing in it can be checked or used. The encoding is never guessed, because a wrong guess would turn one constant into
 another and silently break the joins on it. The limits are 64 MB for a rule file or config, and 2 GB for a data file.
+A Parquet file also gets this if it is damaged, lacks a column, or its library is not installed.
 
 ## Use instead
 Save the file as UTF-8. To convert one from Latin-1:

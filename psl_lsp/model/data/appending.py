@@ -22,6 +22,8 @@ def append_rows(config: Config, predicate: Predicate, source: DataSource, rows: 
 
     The edit also rewrites the character before the new rows, so that two such edits overlap and only one is applied.
     """
+    if not source.is_plain:
+        return None
     if not isinstance(source.content, Path):
         return _after_inline_row(config.source, source.location, rows)
     try:
@@ -32,7 +34,7 @@ def append_rows(config: Config, predicate: Predicate, source: DataSource, rows: 
 
 def _at_end_of_file(file: Source, predicate: Predicate, rows: Sequence[Sequence[str]]) -> Edit | None:
     sample = [line[0] for line in islice(_FILLED_LINE.finditer(file.text.replace("\r", "\n")), _SAMPLE_ROWS)]
-    layout = layout_of(sample, predicate) if sample else Layout(Dialect(), predicate.arity, 0, doubtful_header=False)
+    layout = layout_of(sample, predicate, file.path) if sample else Layout(Dialect(), predicate.arity, 0, False)
     lines = []
     for row in rows:
         cells = [*row, *["1"] * (layout.width - predicate.arity)]

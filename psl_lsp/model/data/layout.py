@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from psl_lsp.model.config import Predicate, canonical
 from psl_lsp.model.data.rows import number_in
@@ -22,6 +23,7 @@ BLANKS = "".join(map(chr, range(33)))
 _MAX_HEADING_LINES = 20
 _ANY_SEPARATOR = re.compile(r"[;,| ]")
 _NAME_AND_VALUE = re.compile(r'(.*?[^\s;,|]) *?[;,| ] *+"?([01]?[.,][0-9]+(?:[eE]-[0-9]+)?|[01])"?')
+_WORDS = re.compile(r"[^\W\d](?:[^\W\d]| )*[12]?")
 _REMARK = re.compile(r"#|//|%|sep=")
 _VALUE_NAME = re.compile(
     r"(?i)(?<![a-z])(?:[pvw]|val|(?:truth)?value|truth|score|prob(?:ability)?|weight|belief|conf(?:idence)?"
@@ -71,9 +73,10 @@ class Layout:
     doubtful_header: bool
 
 
-def layout_of(sample: list[str], predicate: Predicate) -> Layout:
+def layout_of(sample: list[str], predicate: Predicate, path: Path) -> Layout:
     """`sample` has the first rows that are not blank, each with the blank lines after it. Raises `AmbiguityError`."""
-    dialect = _dialect(sample, predicate.arity)
+    is_csv = path.suffix.lower() == ".csv"
+    dialect = _dialect(sample, predicate.arity, is_csv=is_csv)
     rows = [_cells(dialect, line) for line in sample]
     widths = Counter(len(row) for row in rows if len(row) in (predicate.arity, predicate.arity + 1))
     width = widths.most_common(1)[0][0] if widths else predicate.arity
@@ -83,7 +86,8 @@ def layout_of(sample: list[str], predicate: Predicate) -> Layout:
         _check_last_argument(rows, predicate.arity)
     heading = _title_length(sample, rows, width, predicate.arity)
     is_title = _stands_apart(sample, rows, heading) and " " in sample[heading].strip()
-    doubtful = width == predicate.arity and (is_title or _resembles_header(rows[heading:], predicate))
+    is_header = _resembles_header(rows[heading:], predicate) or (is_csv and _stands_out(rows[heading:]))
+    doubtful = width == predicate.arity and (is_title or is_header)
     return Layout(dialect, width, heading, doubtful)
 
 
@@ -92,12 +96,18 @@ def other_separator(line: str, arity: int) -> str | None:
     return next((name for name, cells in _other_readings(line) if len(cells) > 1 and _is_row(cells, arity)), None)
 
 
-def _dialect(sample: list[str], arity: int) -> Dialect:
+def _dialect(sample: list[str], arity: int, *, is_csv: bool) -> Dialect:
     tabbed = [line.strip(BLANKS).split("\t") for line in sample]
     with_tabs = [cells for cells in tabbed if len(cells) > 1]
     if 2 * len(with_tabs) >= len(sample) or any(_is_row(cells, arity) for cells in with_tabs[:_MAX_HEADING_LINES]):
         return Dialect(quoted=_is_quoted(with_tabs))
     if arity == 1:
+        # Any line could be one constant, so only the file's name can say that a comma sets off a value.
+        for dialect in map(Dialect, ";," * is_csv):
+            if 2 * sum(len(_cells(dialect, line)) > 1 for line in sample) >= len(sample):
+                return dialect
+        if is_csv and any(line.startswith('"') for line in sample):
+            return Dialect(quoted=True)
         return Dialect(quoted=_is_quoted(tabbed))
     readings = {separator: [_cells(Dialect(separator), line) for line in sample] for separator in list(SEPARATORS)[1:]}
     fits = {separator: _fit(rows, arity) for separator, rows in readings.items()}
@@ -175,6 +185,13 @@ def _resembles_header(rows: list[list[str]], predicate: Predicate) -> bool:
     named = all(_COLUMN_NAME.fullmatch(cell) and not cell[-1].isdigit() for cell in rows[0])
     numbered = all(map(_COLUMN_NAME.fullmatch, rows[0])) and not any(map(_COLUMN_NAME.fullmatch, rows[1]))
     return named or numbered or rows[0][0].startswith("# ") or _heads_numbers(rows[0], rows[1:]) == predicate.arity
+
+
+def _stands_out(rows: list[list[str]]) -> bool:
+    """Whether the first row has only names of its own, although the other rows repeat their constants."""
+    below = [cell for row in rows[1:] for cell in row]
+    names = len(set(below)) < len(below) and all(map(_WORDS.fullmatch, rows[0]))
+    return names and _is_unlike(rows[0], rows[1:])
 
 
 def _is_unlike(row: list[str], below: list[list[str]]) -> bool:

@@ -56,6 +56,13 @@ class RowReader:
         self._values.append(self._read_values(columns[arity], places) if len(columns) > arity else np.ones(len(places)))
         self._places.append(places)
 
+    def add_numbers(self, arguments: Sequence[Column], values: Floats, places: Ints) -> None:
+        """Like `add`, for values that are numbers already."""
+        self.add(arguments, places)
+        fine = (values >= 0) & (values <= 1)
+        self.reject(np.flatnonzero(~fine), places, lambda row: self._bad_value(str(values[row]), values[row]))
+        self._values[-1] = np.where(fine, values, np.nan)
+
     def reject(self, rows: Ints, places: Ints, reason: Callable[[int], str]) -> None:
         """Reports some `rows` of a batch that has these `places`. `reason` is asked about the first few."""
         self._rejected_count += len(rows)

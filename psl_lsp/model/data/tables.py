@@ -70,7 +70,8 @@ def build_table(
     table = Table(
         predicate, predicate.is_open(split), 0, arguments, values, truth, pool.sources[listed], pool.lines[listed]
     )
-    return table, diagnostics
+    unlisted = np.array(constants, object)[pool.arguments[truths]] if len(truths) else None
+    return replace(table, unlisted_truth=pool.values[truths], unlisted_arguments=unlisted), diagnostics
 
 
 def truth_severity(split: Split) -> Severity:

@@ -17,6 +17,7 @@ from psl_lsp.model.data.columns import split_columns
 from psl_lsp.model.data.layout import BLANKS, SEPARATORS, AmbiguityError, Dialect, Layout, layout_of, other_separator
 from psl_lsp.model.data.rows import RowReader, Rows, expected_columns
 from psl_lsp.model.markup.nodes import shortened
+from psl_lsp.model.table_sources import EXPORT_ADVICE
 from psl_lsp.source import Location
 from psl_lsp.syntax.tokens import quote
 
@@ -26,6 +27,7 @@ _SAMPLE_ROWS = 100
 # Bounds the working memory, whatever the size of the file.
 _CHUNK = 2**24
 _FILLED_LINE = re.compile(r"(?m)^[\x00-\t\x0b- ]*+[^\n]+(?:\n[\x00-\t\x0b- ]*+(?=\n))*+")
+_OTHER_SPACE = re.compile(r"[^\S \n]")
 
 # These are searched for in the distinct constants of a column, each between two tabs.
 _SLIPS = [
@@ -60,7 +62,7 @@ def read_text_file(path: Path, predicate: Predicate, advance: Callable[[float], 
         message = "This file starts with a byte-order mark, which LINQS takes for a part of the first constant."
         reader.report("linqs-differs", "warning", 0, message)
     del source
-    if heading := _read_heading(text, reader):
+    if heading := _read_heading(path, text, reader):
         layout, start = heading
         line = text.count("\n", 0, start)
         for chunk, end in _chunks(text, start):
@@ -88,7 +90,7 @@ class _Lines:
         return Location(self.path, line, 0, line, (len(self.text) if end < 0 else end) - self.offset)
 
 
-def _read_heading(text: str, reader: RowReader) -> tuple[Layout, int] | None:
+def _read_heading(path: Path, text: str, reader: RowReader) -> tuple[Layout, int] | None:
     """The layout and the offset of the first row. None if there is no row, or no one way to read the rows."""
     sample = list(islice(_FILLED_LINE.finditer(text), _SAMPLE_ROWS))
     if not sample:
@@ -98,7 +100,7 @@ def _read_heading(text: str, reader: RowReader) -> tuple[Layout, int] | None:
         return text.count("\n", 0, sample[row].start())
 
     try:
-        layout = layout_of([line[0] for line in sample], reader.predicate)
+        layout = layout_of([line[0] for line in sample], reader.predicate, path)
     except AmbiguityError as error:
         reader.report("bad-data-row", "error", line_of(error.row), str(error))
         return None
@@ -108,7 +110,7 @@ def _read_heading(text: str, reader: RowReader) -> tuple[Layout, int] | None:
         reader.report("linqs-differs", "warning", line_of(0), message)
     if layout.dialect.separator != "\t":
         message = f"The columns are separated by {SEPARATORS[layout.dialect.separator]}. LINQS reads tabs only."
-        reader.report("linqs-differs", "warning", first, message)
+        reader.report("linqs-differs", "warning", first, f"{message} {EXPORT_ADVICE}")
     elif layout.dialect.quoted:
         reader.report("linqs-differs", "warning", first, "LINQS takes the quotes for a part of each constant.")
     if layout.doubtful_header:
@@ -131,7 +133,7 @@ def _read_chunk(chunk: str, first_line: int, layout: Layout, reader: RowReader) 
     count = chunk.count("\n") + 1
     places = np.arange(first_line, first_line + count, dtype=np.int32)
     width = layout.width
-    if layout.dialect == Dialect() and (columns := split_columns(chunk, width)):
+    if (tabbed := _simply_tabbed(chunk, layout.dialect)) and (columns := split_columns(tabbed, width)):
         reader.add(columns, places)
         return count
     lines = chunk.split("\n")
@@ -147,6 +149,16 @@ def _read_chunk(chunk: str, first_line: int, layout: Layout, reader: RowReader) 
     if columns := split_columns("\n".join(compress(lines, fitting.tolist())), width):
         reader.add(columns, places[fitting])
     return count
+
+
+def _simply_tabbed(chunk: str, dialect: Dialect) -> str | None:
+    """The lines with tabs between their columns, unless that takes more than replacing the separator."""
+    if dialect == Dialect():
+        return chunk
+    mark = dialect.separator
+    if any(text in chunk for text in ('"', "\t", mark * 2, f"{mark} ", f" {mark}")) or _OTHER_SPACE.search(chunk):
+        return None
+    return chunk.replace(mark, "\t")
 
 
 def _with_tabs(lines: list[str], places: Ints, dialect: Dialect, reader: RowReader) -> list[str]:
@@ -180,7 +192,11 @@ def _misfit(line: str, layout: Layout, predicate: Predicate) -> str:
     if found < layout.width and (separator := other_separator(line, predicate.arity)):
         return f"{message} Columns are separated by tabs, and this row has {separator}."
     if found == 1 and (separator := next((mark for mark in ",;" if mark in line), None)):
-        return f"{message} Split at its {SEPARATORS[separator]}, it would have {line.count(separator) + 1}."
+        count = line.count(separator) + 1
+        advice = " To choose columns by their names, write `{file: FILE, columns: [NAMES]}` in the config."
+        return f"{message} Split at its {SEPARATORS[separator]}, it would have {count}." + advice * (
+            count > predicate.arity
+        )
     if "\t\t" in line:
         return f"{message} Two tabs in a row make an empty column."
     if line.startswith(("#", "//")):

@@ -1,0 +1,82 @@
+"""What all exports share: data and rules in the forms that LINQS reads, written all at once."""
+
+import re
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from psl_lsp.api.output import refuse_to_replace_inputs
+from psl_lsp.arrays import Flags, Floats
+from psl_lsp.engine.grounding import GroundedRule
+from psl_lsp.engine.problem import Problem
+from psl_lsp.engine.reweighting import reweighted
+from psl_lsp.files import replacing
+from psl_lsp.model.facts import Facts, Table
+from psl_lsp.model.model import Model
+
+_SEPARATOR = re.compile("[;,| ]")
+
+
+@dataclass(frozen=True)
+class PlainFiles:
+    """`texts` are by file name. The methods that take rows return the entries of a config that stand for them."""
+
+    folder: Path
+    texts: dict[str, str] = field(default_factory=dict)
+
+    def atoms(self, stem: str, facts: Facts, table: Table, chosen: Flags, values: Floats | None) -> list[object]:
+        """The `chosen` rows of a table. `values` has one for each of its rows, and targets have none."""
+        arguments = np.array(facts.constants, object)[table.arguments[chosen]]
+        return self._rows(stem, arguments, None if values is None else values[chosen])
+
+    def truth(self, stem: str, facts: Facts, table: Table) -> list[object]:
+        entries = self.atoms(stem, facts, table, ~np.isnan(table.truth), table.truth)
+        if table.unlisted_arguments is not None:
+            entries += self._rows(f"{stem}-unlisted", table.unlisted_arguments, table.unlisted_truth)
+        return entries
+
+    def _rows(self, stem: str, arguments: np.ndarray, values: Floats | None) -> list[object]:
+        """The name of a file, and then the rows with a constant that a data file cannot hold."""
+        columns: list[list[str]] = arguments.T.tolist()
+        constants = set[str]().union(*columns)
+        # Without a value after it, a constant like `room 0.5` would have two readings.
+        if values is None and any(map(_SEPARATOR.search, constants)):
+            values = np.zeros(len(arguments))
+        rows: Sequence[tuple[str, ...]] = list(
+            zip(*columns, *([] if values is None else [map(repr, values.tolist())]), strict=True)
+        )
+        inline = []
+        if unfit := {text for text in constants if not _fits_a_file(text)}:
+            inline = [row for row in rows if not unfit.isdisjoint(row)]
+            rows = [row for row in rows if unfit.isdisjoint(row)]
+        if not rows:
+            return list(inline)
+        text = "\n".join(map("\t".join, rows)) + "\n"
+        self.texts[f"{stem}.txt"] = text
+        return [f"{stem}.txt", *inline]
+
+    def save(self, models: Sequence[Model]) -> None:
+        """No file is replaced before all are written, and none that one of the `models` reads."""
+        for model in models:
+            refuse_to_replace_inputs(model, [self.folder / name for name in self.texts])
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with ExitStack() as drafts:
+            for name, text in self.texts.items():
+                stream = drafts.enter_context(replacing(self.folder / name))
+                stream.write(text)
+                stream.flush()
+
+
+def solved_text(rule: GroundedRule, problem: Problem) -> str:
+    """The rule as it was solved: a constraint that `inference.relax` softened has its weight."""
+    row = rule.rows.start
+    if rule.form.hard and rule.row_count and not problem.hard[row]:
+        return reweighted(rule.statement, problem.weights[row], squared=bool(problem.squared[row])).text
+    return rule.statement.text
+
+
+def _fits_a_file(constant: str) -> bool:
+    return bool(constant) and constant == constant.strip() and constant.isprintable() and constant[0] != '"'

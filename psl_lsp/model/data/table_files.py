@@ -1,0 +1,100 @@
+"""Parquet files, and CSV files whose columns are chosen by the names in their header."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from psl_lsp.diagnostics import Diagnostic, ModelError, counted
+from psl_lsp.files import read_source
+from psl_lsp.model.config import DataSource, Predicate
+from psl_lsp.model.data.cells import CellReader, TableError, add_cells, cells_of, check_size, chosen_columns
+from psl_lsp.model.data.columns import column_of
+from psl_lsp.model.data.rows import RowReader, Rows
+from psl_lsp.model.data.text_files import MAX_DATA_BYTES
+from psl_lsp.source import Location
+
+_BATCH = 2**18
+# Many lists at once would keep the garbage collector busy.
+_CSV_BATCH = 2**12
+_HEADING_LINES = 20
+_HEADING_LENGTH = 2**20
+
+
+def read_parquet(path: Path, source: DataSource, predicate: Predicate) -> Rows:
+    reader = CellReader(predicate, source.location, f"`{path.name}`")
+    try:
+        import pyarrow
+        import pyarrow.parquet
+    except ImportError:
+        return reader.refuse("unreadable-file", "Parquet needs a library: `pip install 'psl-lsp[parquet]'`.")
+    try:
+        with path.open("rb") as stream:
+            file = pyarrow.parquet.ParquetFile(stream)
+            check_size(file.metadata.num_rows)
+            # pandas saves the row labels of a filtered frame under such a name.
+            names = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
+            chosen = [names[at] for at in chosen_columns(names, source.columns, predicate)]
+            done = 0
+            for batch in file.iter_batches(_BATCH, columns=list(dict.fromkeys(chosen))):
+                columns = [cells_of(batch[name].to_numpy(zero_copy_only=False)) for name in chosen]
+                add_cells(reader, columns, np.arange(done, done + len(batch)))
+                done += len(batch)
+    except (TableError, OSError, KeyError, pyarrow.ArrowException) as error:
+        return reader.refuse("unreadable-file", str(error))
+    return reader.finish()
+
+
+def read_csv(path: Path, wanted: Sequence[str], predicate: Predicate) -> Rows:
+    """A row's place is its first line."""
+    reader = RowReader(predicate, lambda line: Location(path, line, 0, line, 0))
+    try:
+        text = read_source(path, MAX_DATA_BYTES).text
+        separator, heading, names = _header(text, wanted)
+        chosen = chosen_columns(names, wanted, predicate)
+    except ModelError as error:
+        reader.diagnostics += error.diagnostics
+    except TableError as error:
+        message = f"`{path.name}` cannot be read. {error}"
+        reader.diagnostics.append(Diagnostic("bad-data-row", "error", message, Location(path)))
+    else:
+        rows = _rows(text, separator, heading, len(names), reader)
+        while batch := list(islice(rows, _CSV_BATCH)):
+            columns = [column_of([row[at].strip() for _, row in batch]) for at in chosen]
+            add_cells(reader, columns, np.array([line for line, _ in batch]))
+    return reader.finish()
+
+
+def _header(text: str, wanted: Sequence[str]) -> tuple[str, int, list[str]]:
+    """The separator, the number of lines above the rows, and the names, in the reading with most of the `wanted`."""
+    readings: list[tuple[str, int, list[str]]] = []
+    for number, line in enumerate(islice(io.StringIO(text[:_HEADING_LENGTH], newline=None), _HEADING_LINES), 1):
+        for mark in ",;\t|":
+            with suppress(csv.Error):
+                readings.append((mark, number, next(csv.reader([line], delimiter=mark, skipinitialspace=True))))
+    if not any(names for _, _, names in readings):
+        raise TableError("It has no header.")
+    folded = {name.casefold() for name in wanted}
+    return max(readings, key=lambda found: (len(folded & {n.strip().casefold() for n in found[2]}), len(found[2]) > 1))
+
+
+def _rows(text: str, separator: str, heading: int, width: int, reader: RowReader) -> Iterator[tuple[int, list[str]]]:
+    lines = islice(io.StringIO(text, newline=None), heading, None)
+    rows, line = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), heading
+
+    def reject(reason: str) -> None:
+        reader.reject(np.zeros(1, np.intp), np.array([line]), lambda _: reason)
+
+    try:
+        for row in rows:
+            if len(row) == width or (len(row) > width and not any(row[width:])):
+                yield line, row
+            elif "".join(row).strip():
+                reject(f"The header has {counted(width, 'column')}, but this row has {len(row)}.")
+            line = heading + rows.line_num
+    except csv.Error:
+        reject("The quotes in this row do not enclose whole columns.")
