@@ -160,7 +160,8 @@ def review(number: int, progress: Progress) -> list[Diagnostic]:
 
 
 def discard(number: int, progress: Progress) -> None:
-    if run := _runs.pop(number, None):
+    """A step that found nothing changed gave a run that is already kept under another number."""
+    if (run := _runs.pop(number, None)) and all(run is not kept for kept in _runs.values()):
         from psl_lsp.server import sessions
 
         sessions.discard(run)

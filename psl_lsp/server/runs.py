@@ -27,6 +27,7 @@ _MODELS_KEPT = 3
 _PATIENCE = 1.0
 # Parts of a large review cannot give way, so it lets the panel's first requests pass.
 _LULL = 1.0
+_SECONDS_FOR_A_REVIEW = 2.0
 
 
 @dataclass(eq=False)
@@ -54,6 +55,7 @@ class History:
     """Another process has stored a decision since."""
     explaining: asyncio.Task[None] | None = None
     explained: asyncio.Event = field(default_factory=asyncio.Event)
+    """Hovers have the atoms of the last result. If its review is quick, that is done too."""
 
     @property
     def size(self) -> int:
@@ -68,6 +70,7 @@ class Runs:
         self._workspace, self._on_change, self._log = workspace, on_change, log
         self._turn = asyncio.Lock()
         self._count = 0
+        self._discarding: asyncio.Task[None] | None = None
 
     def analysis_to_run(self, path: Path) -> Analysis:
         if analysis := self._workspace.analysis(path):
@@ -122,6 +125,9 @@ class Runs:
         except WorkerError as error:
             history.last = Attempt(analysis.inputs, failure=str(error))
             raise
+        except asyncio.CancelledError:
+            self._discarding = asyncio.create_task(self._discard(self._count))
+            raise
         history.last = attempt = Attempt(analysis.inputs, diagnostics, summary, results)
         history.behind &= results is None
         if summary is None:
@@ -137,13 +143,18 @@ class Runs:
         history.explaining = asyncio.create_task(self._explain(history, attempt, results, history.explained))
         return summary
 
+    async def _discard(self, number: int) -> None:
+        """A cancelled run may have ended all the same. The panel must not show a result that hovers know nothing of."""
+        with suppress(WorkerError):
+            await self.worker.call(partial(jobs.discard, number))
+
     async def _explain(self, history: History, attempt: Attempt, results: Results, explained: asyncio.Event) -> None:
         """Fetches all that hovers may ask for. Reviewing can be slow, so the atoms come before it and again after."""
         number = history.number
         try:
             await self._fetch_atoms(number, results)
-            if is_large := history.size > SMALL_MODEL:
-                explained.set()
+            is_large = history.size > SMALL_MODEL
+            asyncio.get_running_loop().call_later(0 if is_large else _SECONDS_FOR_A_REVIEW, explained.set)
             found = await self.worker.call_in_spare_time(partial(jobs.review, number), _LULL if is_large else 0)
             attempt.diagnostics = [*attempt.diagnostics, *found]
             self._on_change()
