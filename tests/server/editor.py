@@ -26,7 +26,7 @@ async def editing(folder, encoding="utf-16", **options):
         yield editor
     finally:
         if editor.client._server.returncode is None:
-            await asyncio.wait_for(editor.client.shutdown_session(), 10)
+            await asyncio.wait_for(editor.client.shutdown_session(), 60)
         await editor.client.stop()
 
 

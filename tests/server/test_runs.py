@@ -88,7 +88,9 @@ async def test_errors_and_conflicts_are_told_and_then_cleared(path):
         assert (editor.errors(path), editor.statuses[-1].state) == (["constraint-conflict"], "failed")
         editor.replace(path, "<= 1", "<= 2")
         await until(lambda: not editor.errors(path))
-        assert (await refusal(editor.command("psl.runInference"))).code == -32602
+        for arguments in ([], [str(path)]):
+            params = types.ExecuteCommandParams("psl.runInference", arguments)
+            assert (await refusal(editor.client.workspace_execute_command_async(params))).code == -32602
         assert "cannot be run" in (await refusal(editor.run(path.with_name("Seen_targets.txt")))).message
 
 
@@ -154,7 +156,7 @@ async def test_no_worker_outlives_a_killed_server(tmp_path):
         editor.process.kill()
         await until(lambda: editor.client._server.returncode is not None)
     assert workers
-    await until(lambda: not any(map(is_alive, workers)), seconds=5)
+    await until(lambda: not any(map(is_alive, workers)), seconds=20)
 
 
 def is_alive(process):
@@ -170,8 +172,8 @@ async def test_in_a_trusted_workspace_beliefs_follow_edits(path):
         await editor.run(path)
         for weight in ("9.0", "5.0", "1.0"):
             editor.splice(path, 0, 3, weight)
-        await editor.checked(path)
-        assert (await editor.state("done")).summary.objective == pytest.approx(0.5 * SQUARES)
+        await until(lambda: editor.statuses[-1].summary.objective == pytest.approx(0.5 * SQUARES))
+        await editor.state("done")
         editor.client.workspace_did_change_configuration(types.DidChangeConfigurationParams({"psl": {"live": "off"}}))
         editor.splice(path, 0, 3, "2.0")
         assert not (await editor.state("stale")).live

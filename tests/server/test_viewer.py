@@ -115,8 +115,11 @@ async def test_the_panel_stays_with_its_model_when_another_with_the_same_rules_i
         other.write_text(config.read_text().replace("Seen_observations", "dim"))
         model.with_name("dim.txt").write_text("a\t0.4\nb\t0.4\n")
         await editor.command("psl.chooseConfig", model, config)
+        editor.open(model)
         await editor.run(model)
+        assert "From the run" not in await editor.hover(model, "Is")
         await editor.run(other)
+        assert "From the run of `other.json`." in await editor.hover(model, "Is")
         assert await beliefs(partial(result_of, editor, model)) == [(0.5, None)] * 2
         assert await beliefs(partial(result_of, editor, other)) == [(0.2, None)] * 2
         await result_of(editor, model, "decide", kind="reject", atom=A)
