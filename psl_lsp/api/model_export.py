@@ -65,13 +65,18 @@ def export(
     for split in _other_splits(loaded):
         pinned = loaded.config.source.path if loaded.config and loaded.path != loaded.config.source.path else None
         models[split] = with_given(load_model(path, data=pinned, split=split), given)
+    folder = absolute(Path(output))
+    if loaded.config and loaded.config.source.path.parent.resolve() == folder.resolve():
+        raise UsageError(
+            f"Beside the model in `{folder}`, an export could be taken for its rules. Choose a new folder."
+        )
     standing = stored_decisions(models["infer"]) if decisions else ()
     # A run with no time to solve finds every error in the rules and the data.
     runs = {
         split: run(model, decisions=standing if split == "infer" else (), time_limit=0, progress=progress)
         for split, model in models.items()
     }
-    files = PlainFiles(absolute(Path(output)))
+    files = PlainFiles(folder)
     files.texts[CONFIG_NAME] = f"{_BANNER}\n{json.dumps(_config(runs, files), indent=2)}\n"
     _fix_rules(files)
     _refuse_to_replace_others(files)

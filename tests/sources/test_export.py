@@ -122,5 +122,5 @@ def test_an_export_replaces_only_an_export(tmp_path):
     assert (list(other.parent.iterdir()), other.read_text()) == ([other], "1: !Mine(X)")
     exported = psl_lsp.export(config, tmp_path / "out").config
     assert psl_lsp.export(config, tmp_path / "out").config == exported
-    with pytest.raises(psl_lsp.UsageError, match="which the model reads"):
+    with pytest.raises(psl_lsp.UsageError, match="Beside the model"):
         psl_lsp.export(exported, tmp_path / "out")
