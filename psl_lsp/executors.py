@@ -3,7 +3,7 @@
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, Future, wait
+from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager
 from typing import ParamSpec, TypeVar
 
@@ -79,6 +79,8 @@ def _processes() -> Iterator[Executor]:
     pool = loky.ProcessPoolExecutor(initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
     try:
         yield pool
+    except BrokenExecutor as error:
+        raise UsageError("A worker process ended unexpectedly. It may have run out of memory.") from error
     finally:
         pool.shutdown(kill_workers=True)
 
@@ -86,7 +88,7 @@ def _processes() -> Iterator[Executor]:
 @contextmanager
 def _cluster(address: str) -> Iterator[Executor]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise UsageError("A cluster needs Dask. Install it with `pip install 'psl-lsp[dask]'`.") from None
     try:
@@ -94,4 +96,7 @@ def _cluster(address: str) -> Iterator[Executor]:
     except (OSError, ValueError) as error:
         raise UsageError(f"No Dask scheduler answers at `{address}`. {error}") from error
     with client:
-        yield client.get_executor(pure=False)  # type: ignore[no-untyped-call]
+        try:
+            yield client.get_executor(pure=False)  # type: ignore[no-untyped-call]
+        except (ImportError, KilledWorker) as error:
+            raise UsageError(f"The workers at `{address}` failed. Do they have this psl-lsp? {error}") from error

@@ -4,7 +4,6 @@ import time
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Protocol
 
 import numpy as np
 
+from psl_lsp.api.giving import Tables, given_data, with_given
 from psl_lsp.api.learned import Learned, LearnedRule
 from psl_lsp.api.running import run
 from psl_lsp.diagnostics import UsageError, listed
@@ -46,6 +46,9 @@ def learn(
     path: str | PathLike[str],
     *,
     data: str | PathLike[str] | None = None,
+    observations: Tables | None = None,
+    targets: Tables | None = None,
+    truth: Tables | None = None,
     method: str | None = None,
     metric: str | None = None,
     steps: int | None = None,
@@ -56,9 +59,13 @@ def learn(
     """Learns from the `learn` split of a rule file or config. What is not given comes from the config.
 
     `method` is `squared-error`, `perceptron`, `energy` or `search`, and the weights with the best `metric` are kept.
-    After Ctrl-C it returns the best so far. No file is changed.
+    Data can be given as to `infer`. After Ctrl-C it returns the best so far. No file is changed.
     """
-    load = partial(load_model, Path(path), data=None if data is None else Path(data))
+    given = given_data(observations, targets, truth)
+
+    def load(*, split: Split) -> Model:
+        return with_given(load_model(Path(path), data=None if data is None else Path(data), split=split), given)
+
     return learn_model(load, Plan(method, metric, steps, seed, executor), progress)
 
 

@@ -68,6 +68,16 @@ def test_the_config_names_method_and_metric(tmp_path):
     assert (learned.method, learned.metric, learned.after) == ("energy", "recall", 1)
 
 
+def test_data_can_come_from_python(tmp_path):
+    (tmp_path / "alone").mkdir()
+    (tmp_path / "alone/rules.psl").write_text("\n".join(RULES))
+    given = {"observations": {}, "targets": {}, "truth": {}}
+    for (predicate, partition), rows in sample(0).items():
+        given[partition][predicate] = rows
+    learned = psl_lsp.learn(tmp_path / "alone/rules.psl", **given)
+    assert learned.weights == psl_lsp.learn(write_orchards(tmp_path)).weights
+
+
 def test_weights_of_zero_are_learned_too(tmp_path):
     learned = psl_lsp.learn(write_orchards(tmp_path, rules=[f"0{rule[1:]}" for rule in RULES]))
     assert learned.weights[0] > 3 * learned.weights[1]
