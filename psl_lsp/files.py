@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import shutil
 import stat
 import time
@@ -63,7 +64,9 @@ def relative(path: Path, folder: Path) -> str:
 
 def named_path(name: str, folder: Path) -> Path:
     """The reverse of `relative`. A name in a UTF-8 file stands for those bytes, whatever the locale."""
-    return absolute(folder / os.fsdecode(name.encode(errors="surrogateescape")))
+    # On Windows, merely looking for `//host/share` would connect to that host.
+    local = re.sub(r"^[/\\]{2,}", "/", name)
+    return absolute(folder / os.fsdecode(local.encode(errors="surrogateescape")))
 
 
 @contextmanager
