@@ -7,7 +7,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from psl_lsp import Diagnostic, Location, ModelError, Phase, Runner, UsageError, counted, read_source, replacing
+from psl_lsp import (
+    Diagnostic,
+    Location,
+    ModelError,
+    Phase,
+    Runner,
+    UsageError,
+    counted,
+    project_files,
+    read_source,
+    replacing,
+)
 from soinen_model.lexicon.words import CognateSet, Member, WordList
 
 Atoms = Mapping[tuple[str, ...], float]
@@ -75,8 +86,10 @@ class Theory:
 
 
 def read_theory(runner: Runner, model: str) -> Theory:
-    """What the other models have shared about the same word list."""
+    """What the other models have shared about the same word list. A run without a project depends on no other."""
     theory = Theory()
+    if not project_files(runner.folder):
+        return theory
     for path in (_path(runner, other) for other in MODELS if other != model):
         if path.exists():
             theory = theory.joined(_read(path, _word_list(runner)))
@@ -85,6 +98,8 @@ def read_theory(runner: Runner, model: str) -> Theory:
 
 def share(runner: Runner, model: str, own: Theory) -> None:
     """Replaces the model's part of the theory, and warns of decisions that another model contradicts."""
+    if not project_files(runner.folder):
+        return
     path, others = _path(runner, model), read_theory(runner, model)
     if not path.resolve().is_relative_to(runner.folder.resolve()):
         raise UsageError(f"`{path}` is a link that leads out of the project, so it is not written.")

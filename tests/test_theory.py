@@ -13,6 +13,11 @@ STONE, STEIN = "English-stone-stoʊn", "German-stone-ʃtaɪn"
 EGG, FISH = "English-egg-ɛɡ", "English-fish-fɪʃ"
 
 
+@pytest.fixture(autouse=True)
+def _project_file(tmp_path):
+    psl_lsp.Project.create(tmp_path, psl_lsp.find_pipeline("morphology"), {"wordlist": WORDS})
+
+
 @pytest.fixture
 def laws(tmp_path):
     return project("soundlaws", tmp_path, WORDS, preset="thesis")
@@ -46,6 +51,15 @@ def test_a_loan_that_etymology_finds_is_no_evidence_for_sound_laws(tmp_path, ety
     assert {EGG, FISH} <= evidence(laws)
     etymology.run()
     assert {EGG, FISH} & evidence(laws) == {FISH}
+    [warning] = laws.run().warnings
+    assert "suspects a loan: 6 words" in warning.message
+
+
+def test_a_run_without_a_project_does_not_depend_on_earlier_ones(tmp_path):
+    output = tmp_path / "output"
+    soinen("etymology", WORDS, "--tree", FAMILY["tree"], "--contacts", FAMILY["contacts"], "--output", output)
+    assert soinen("laws", WORDS, "--json", "--output", output).stdout == soinen("laws", WORDS, "--json").stdout
+    assert not (output / "theory").exists()
 
 
 def test_a_loan_that_the_loan_model_finds_is_no_evidence_until_it_is_rejected(tmp_path):

@@ -5,7 +5,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
-from psl_lsp import Diagnostic, Location, Options, Phase, Pipeline, PipelineOption, Runner, UsageError
+from psl_lsp import Diagnostic, Location, Options, Phase, Pipeline, PipelineOption, Runner, UsageError, counted
 from soinen_model.lexicon.words import WordList
 from soinen_model.options import WORD_LIST_OPTIONS, words_for
 from soinen_model.soundlaws import comparative, thesis
@@ -34,6 +34,7 @@ def _preset(options: Options) -> Preset:
 def _run(runner: Runner) -> Report:
     theory, preset = read_theory(runner, PIPELINE.name), _preset(runner.options)
     words = theory.with_loans_marked(words_for(runner))
+    runner.warnings += _suspected_loans(runner, theory, words)
     if "ancestor" in runner.options and preset is not PRESETS["comparative"]:
         raise UsageError("Only the preset `comparative` can start from an attested ancestor.")
     if len(words.languages) + ("ancestor" in runner.options) < 2:
@@ -51,6 +52,17 @@ def _run(runner: Runner) -> Report:
 def _write(report: Report, folder: Path) -> None:
     write_tables(report, folder)
     write_exports(report, folder)
+
+
+def _suspected_loans(runner: Runner, theory: Theory, words: WordList) -> Iterator[Diagnostic]:
+    """Found loans are often wrong, so they must not leave the evidence unnoticed."""
+    unconfirmed = theory.found_loans - theory.known_loans
+    if suspects := [form.id for form in words.forms if form.loan and form.id in unconfirmed]:
+        message = (
+            f"Left out because another model of the project suspects a loan: {counted(len(suspects), 'word')}, such as "
+            f"`{suspects[0]}`. To keep a word, reject the loan in that model."
+        )
+        yield Diagnostic("words-left-out", "warning", message, Location(runner.options["wordlist"]))
 
 
 def _stray_laws(runner: Runner, phase: Phase, words: WordList) -> Iterator[Diagnostic]:

@@ -91,8 +91,9 @@ def test_a_table_without_languages_is_refused(tmp_path):
 @needs_shared
 @pytest.mark.parametrize("after_sound_laws", [False, True])
 def test_finnish_and_hungarian(tmp_path, after_sound_laws):
+    soinen("init", SHARED / "wordlists/nel-finnish-hungarian", tmp_path)
     for model in ["laws"] * after_sound_laws + ["loans"]:
-        soinen(model, SHARED / "wordlists/nel-finnish-hungarian", "--output", tmp_path)
+        soinen(model, tmp_path)
     pairs = {f"{row['word_1']}/{row['word_2']}": row for row in rows_of(tmp_path / "pairs.tsv")}
     assert min(float(pairs[pair]["borrowed"]) for pair in ("mestari/mester", "tee/tea")) > 0.5
     assert min(float(pairs[pair]["inherited"]) for pair in ("veri/vér", "käsi/kéz", "vesi/víz")) > 0.5
