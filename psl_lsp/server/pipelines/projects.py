@@ -84,10 +84,7 @@ class Projects:
 
         self._server.live.cancel()
         self._server.runs.make_way()
-        task = asyncio.create_task(take_turn())
-        self._server.cancellable.add(task)
-        task.add_done_callback(self._server.cancellable.discard)
-        await task
+        await self._server.until_cancelled(take_turn())
 
     async def _attempt(self, file: Path, record: _Record, action: jobs.Action) -> None:
         def report(stage: str, _: float, /) -> None:
@@ -110,7 +107,6 @@ class Projects:
             self._announce(record, "failed", str(error))
             raise
         except asyncio.CancelledError:
-            runs.make_way()
             self._settle(record)
             raise
         self._settle(record)

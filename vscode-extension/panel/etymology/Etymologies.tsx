@@ -1,7 +1,7 @@
 import "./etymology.css";
 import { Button } from "../parts/controls";
 import { BELIEVED, ClaimEntry } from "../project/claims";
-import { kept, type View } from "../project/state";
+import { decisionOn, kept, type View } from "../project/state";
 import { Browser, type Column, matches, Search } from "../project/Table";
 import type { Concept, Etymology, Origin, Report } from "./report";
 import { Tree } from "./Tree";
@@ -22,7 +22,7 @@ export function etymologyViews(report: Report): View[] {
 
 function Etymologies({ report }: { report: Report }) {
   const passes = (concept: Concept) =>
-    (!onlyLoans.value || loansIn(concept).length > 0) &&
+    (!onlyLoans.value || loansIn(concept).length > 0 || isDecided(concept)) &&
     matches(search.value, concept.name, ...concept.etymologies.map(({ word }) => word));
   const filters = (
     <>
@@ -69,7 +69,7 @@ function ConceptPage({ report, concept }: { report: Report; concept: Concept }) 
       />
       <small>Each colour is a cognate set. A line of that colour is inheritance, and an arrow is a loan.</small>
       {chosen && (
-        <section aria-label="Origins" class="origins">
+        <section aria-label="Origins" class="origins" onFocusIn={() => (chosenWord.value = chosen.atom)}>
           <h2>
             {nameOf(chosen.language)} <i>{chosen.word}</i>
           </h2>
@@ -88,6 +88,10 @@ function ConceptPage({ report, concept }: { report: Report; concept: Concept }) 
       )}
     </>
   );
+}
+
+function isDecided({ etymologies }: Concept): boolean {
+  return etymologies.some((word) => [word, ...word.origins].some(({ atom }) => decisionOn(atom)));
 }
 
 function loansIn({ etymologies }: Concept): Etymology[] {
