@@ -13,8 +13,9 @@ ONSET, CODA, CLUSTER = "*onset", "*coda", "*cluster"
 OPEN_SYLLABLE, CLOSED_SYLLABLE = "*open-syllable", "*closed-syllable"
 STRESSED, UNSTRESSED = "*stressed", "*unstressed"
 FIRST_SYLLABLE, LAST_SYLLABLE, FINAL_VOWEL = "*first-syllable", "*last-syllable", "*final-vowel"
+LONG, SHORT = "*long", "*short"
 STRUCTURES = (
-    *(ONSET, CODA, CLUSTER, OPEN_SYLLABLE, CLOSED_SYLLABLE),
+    *(LONG, SHORT, ONSET, CODA, CLUSTER, OPEN_SYLLABLE, CLOSED_SYLLABLE),
     *(STRESSED, UNSTRESSED, FIRST_SYLLABLE, LAST_SYLLABLE, FINAL_VOWEL),
 )
 # Laws that look at another syllable often need these, which the hierarchy divides more finely.
@@ -43,6 +44,8 @@ def around_sounds(word: tuple[str, ...], stressed: tuple[int, ...] = ()) -> Sequ
         after = [other for other in segments if other > place]
         previous, following = (_nearest_vowel(kinds, place, way) for way in (before, after))
         left, right = _cluster(kinds, before), _cluster(kinds, after)
+        is_long = word[place] in (word[other] for other in (*before[:1], *after[:1]))
+        left += (LONG if is_long or "long" in sound(word[place]).marks else SHORT,)
         if kinds[place] == "consonant":
             right += (ONSET if previous is None or _is_onset(word, [place, *after]) else CODA,)
         elif kinds[place] == "vowel":

@@ -20,6 +20,8 @@ def derived(folder, laws, *forms, status=0):
         ("- j # front", "i t i", "j i t i"),
         ("- ə stop #", "t a t ⁵⁵", "t a t ə ⁵⁵"),
         ("t - t anything", "a t t a", "a t a"),
+        ("a ə *short anything", "t a t a a", "t ə t a a"),
+        ("t s *long anything", "t a t t a", "t a s s a"),
         ("a e anything *i", "a a t i t a t a", "e e t i t a t a"),
         ("a e *high anything", "t a t u t a", "t a t u t e"),
         ("k x anything *coda", "a k r a k t a k", "a k r a x t a x"),

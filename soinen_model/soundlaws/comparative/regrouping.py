@@ -24,7 +24,7 @@ _PHONEME = 4.0
 _RARITY = 2.0
 # Below 1, a contrast in the proto-language is cheaper than a split that no context explains.
 # In noisy data it is dearer, since loans and false cognates also look like contrasts.
-_LEXICON, _WARINESS = 0.75, 2.5
+_LEXICON, _WARINESS = 0.78, 1.5
 _SHARING = 0.5
 _HOPELESS, _HOPELESS_PER_COLUMN = 10.0, 0.3
 _KINDS = ("consonant", "vowel", "tone", "unknown")
@@ -44,7 +44,8 @@ def regrouped(analysis: Analysis, hopeless: set[Move]) -> Indices:
     costs: dict[int, float] = {}
     for source in sorted(np.unique(protos).tolist(), key=np.bincount(protos).__getitem__):
         own, best, saving = protos == source, None, 0.0
-        moves = {(move.target, moved.tobytes()): (move, moved) for move, moved in _moves(analysis, own, source)}
+        proposed = *_moves_to_reflexes(analysis, own, source), *_moves_of_correspondences(analysis, own, source)
+        moves = {(move.target, moved.tobytes()): (move, moved) for move, moved in proposed}
         for move, moved in moves.values():
             if move in hopeless:
                 continue
@@ -62,7 +63,7 @@ def regrouped(analysis: Analysis, hopeless: set[Move]) -> Indices:
     return protos
 
 
-def _moves(analysis: Analysis, own: Flags, source: int) -> Iterator[tuple[Move, Flags]]:
+def _moves_to_reflexes(analysis: Analysis, own: Flags, source: int) -> Iterator[tuple[Move, Flags]]:
     """Groups of the columns of one proto-sound, each with a reflex in it that could be the older sound."""
     cells, expected = analysis.evidence, analysis.expected
     there, least = cells[own], max(_LEAST_GROUP, _LEAST_SHARE * own.sum())
@@ -75,11 +76,23 @@ def _moves(analysis: Analysis, own: Flags, source: int) -> Iterator[tuple[Move, 
             continue
         yield Move(source, target, "any language"), own & (analysis.columns.cells == target).any(axis=1)
         # One language alone may keep a contrast that the others have merged.
-        surprises = ((there == target) & (expected[own] != target)).sum(axis=0)
+        irregular = ((there != MISSING) & (there != expected[own])).sum(axis=0)
+        surprises = np.minimum(irregular, (there == target).sum(axis=0))
         if surprises.max() >= 2 * least:
             yield Move(source, target, language := surprises.argmax()), own & (cells[:, language] == target)
+
+
+def _moves_of_correspondences(analysis: Analysis, own: Flags, source: int) -> Iterator[tuple[Move, Flags]]:
+    cells, expected = analysis.evidence, analysis.expected
+    vectors = [vector for vector, _ in Counter(map(tuple, expected[own].tolist())).most_common(2 * _RIVALS)]
+    # The older sound may have changed in every language. Then only its other correspondences point to it.
+    if source != NONE and own.sum() >= _LEAST_GROUP:
+        alike = 2 * (expected == vectors[0]).sum(axis=1) >= len(vectors[0])
+        for target, count in Counter(analysis.sites.protos[alike & ~own].tolist()).most_common(1):
+            if target not in (NONE, source) and count > own.sum():
+                yield Move(source, target, "all"), own
     # The columns of one conditioned law may have been read the wrong way round.
-    for vector, _ in Counter(map(tuple, expected[own].tolist())).most_common(2 * _RIVALS):
+    for vector in vectors:
         for target, _ in Counter(reflex for reflex in vector if reflex != source).most_common(1):
             moved = own & (expected == vector).all(axis=1) & (cells == target).any(axis=1)
             if moved.sum() >= _LEAST_GROUP:
