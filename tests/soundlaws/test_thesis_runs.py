@@ -61,7 +61,7 @@ def test_the_phases_are_clean_models_that_explain_their_laws(output):
     assert psl_lsp.check(folder / "phases") == []
     assert psl_lsp.check(Path(thesis.__file__).parent) == []
     told = " ".join(soinen("explain", folder, "hawaiian", "*t>k").stdout.split())
-    assert "all but certain that Hawaiian has *t > k" in told
+    assert "all but certain that Hawaiian has *t > k / … _ vowel" in told
     assert "‹Hawaiian:k Maori:t Rarotongan:t Samoan:t Tongan:t› goes back to *t" in told
     assert "`t > k / _ V`" in soinen("explain", folder, "Hawaiian", "t > s", status=2).stderr
 
