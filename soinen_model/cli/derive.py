@@ -23,6 +23,8 @@ def command(folder: Path, file: Path) -> None:
     if not (folder / LAWS).exists():
         raise psl_lsp.UsageError(f"`{folder}` has no `{LAWS}`. Run `soinen laws` first.")
     grammars, forms = read_grammars(folder / LAWS), list(read_proto_forms(file))
+    if not grammars:
+        raise psl_lsp.UsageError(f"`{folder / LAWS}` has no laws to apply.")
     click.echo("proto\tlanguage\treflex")
     for text, word in forms:
         for language, grammar in grammars.items():

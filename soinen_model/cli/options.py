@@ -23,7 +23,9 @@ profile_option = click.option("--profile", type=EXISTING, help="An orthography p
 ancestor_option = click.option(
     "--ancestor", metavar="LANGUAGE", help="Find the laws from this attested language to each of the others."
 )
-preset_option = click.option("--preset", metavar="NAME", help="The model to use: `thesis` is that of Daneyko (2020).")
+preset_option = click.option(
+    "--preset", metavar="NAME", help="The model to use: `comparative`, the default, or `thesis` (Daneyko 2020)."
+)
 correspondences_option = click.option(
     "--correspondences", type=FILE, help="A table of sound correspondences, with a column for each language."
 )

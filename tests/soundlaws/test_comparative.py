@@ -266,7 +266,7 @@ def project(tmp_path):
 def test_the_phases_are_clean_models_that_explain_their_laws(project):
     assert {"Hawaiian t > k", "Maori l > r", "Tongan t > s / _ i"} <= believed(project.run().report)
     for files in project.phases.values():
-        assert not [found.message for found in psl_lsp.check(files.config) if found.severity != "hint"]
+        assert not [found.message for found in psl_lsp.check(files.config)]
     assert "chance cannot account for its examples" in soinen("explain", project.folder, "Hawaiian", "t > k").stdout
 
 
@@ -274,6 +274,14 @@ def test_the_rules_make_the_final_choice(project):
     rules = project.phases["changes"].rules
     rules.write_text(rules.read_text(encoding="utf-8").replace("0.5: !Plaw", "50: !Plaw"), encoding="utf-8")
     assert not believed(project.run().report)
+
+
+def test_the_next_best_context_replaces_the_first_once_it_is_fixed(tmp_path):
+    languages = {"A": by(Law("p", "h", "#")), "B": by(), "C": by()}
+    project = Project.create(tmp_path, PIPELINE, {"wordlist": write(tmp_path, protos(), languages)})
+    rival = law_of(project.run().report, "A", "p > h / # _ V")
+    assert rival["belief"] == 0
+    assert believed(project.decide("changes", "fix", rival["atom"], 1).report) == {"A p > h / # _ V"}
 
 
 def test_decisions_overrule_the_model_and_survive_a_new_run(project):

@@ -70,3 +70,7 @@ def test_without_an_order_a_law_with_a_context_comes_first(tmp_path):
 )
 def test_a_faulty_table_is_refused(tmp_path, laws, message):
     assert message in derived(tmp_path, laws, "p a", status=1).output
+
+
+def test_a_table_without_laws_is_refused(tmp_path):
+    assert "no laws to apply" in derived(tmp_path, [HEADER], "p a", status=2).stderr

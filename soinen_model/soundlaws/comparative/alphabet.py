@@ -11,7 +11,7 @@ from soinen_model.lexicon.sounds import sound
 from soinen_model.lexicon.words import GAP
 from soinen_model.soundlaws.comparative.direction import change_cost, rarity
 from soinen_model.soundlaws.notation import ANYTHING, EDGE
-from soinen_model.soundlaws.surroundings import FAR, LONG, SHORT, STRUCTURES, Side, Sides, contexts_of
+from soinen_model.soundlaws.surroundings import FAR, LONG, STRUCTURES, Side, Sides, contexts_of
 
 Flags = NDArray[np.bool_]
 
@@ -19,7 +19,7 @@ NONE = 0
 """The number of the gap among the sounds, and of `anything` among the contexts."""
 
 _PLAIN_CONTEXTS = {ANYTHING: 0.0, EDGE: 1.5, "vowel": 1.5, "consonant": 2.0, "front": 3.5, "back": 3.5, "nasal": 4.0}
-_LENGTHS = {LONG: 2.5, SHORT: 4.0}
+_LONG = 2.5
 _CLASS = 5.0
 _SOUND = 4.8
 _BEYOND_THE_NEIGHBOUR = 2.0
@@ -61,7 +61,7 @@ class Alphabet:
 def context_cost(name: str) -> float:
     """The more contexts there are of a kind, the more evidence one of them needs."""
     if name in STRUCTURES:
-        return _LENGTHS.get(name, _STRUCTURE)
+        return _LONG if name == LONG else _STRUCTURE
     if name.startswith(FAR):
         return _BEYOND_THE_NEIGHBOUR + max(context_cost(name[1:]), _PLAIN_CONTEXTS["front"])
     # Of two classes that fit equally well, the wider one is the likelier.

@@ -31,7 +31,6 @@ PHASE = Phase(
         "Pinv": 2,
         "Plaw": 6,
     },
-    twins={"Plaw": "XPlaw"},
 )
 _SEEN_OFTEN = 4
 
