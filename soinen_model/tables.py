@@ -8,7 +8,7 @@ from pathlib import Path
 
 from psl_lsp import Diagnostic, ModelError, UsageError, replacing
 from soinen_model.lexicon.reading.entries import at_line, quoted
-from soinen_model.lexicon.reading.grids import ROWS_ABOVE_HEADER, Row, read_grids
+from soinen_model.lexicon.reading.grids import ROWS_ABOVE_HEADER, Row, read_grid
 
 _FORMULA = re.compile(r"\s*[=+@]|\s*-(?![0-9]*$)|[\t\r]")
 
@@ -29,7 +29,7 @@ def save_tables(tables: Mapping[Path, Iterable[Sequence[str]]]) -> None:
 
 def read_table(path: Path, is_header: Callable[[Sequence[str]], bool]) -> tuple[Row | None, list[Row]]:
     """The header, and the rows below it, at least as wide. Without a header, all rows. `#` and `//` start comments."""
-    rows = read_grids(path)[0]
+    rows = read_grid(path)
     start = next((place for place, row in enumerate(rows[:ROWS_ABOVE_HEADER]) if is_header(row.cells)), None)
     header, rows = (None, rows) if start is None else (rows[start], rows[start + 1 :])
     top = header.cells if header else []

@@ -48,6 +48,8 @@ def show(report: "Report") -> str | None:
         ],
         "<<<",
     )
+    if not (loans or report["contacts"]):
+        click.echo("  Loans are looked for only between languages that `--contacts` links.")
     if doubtful := sum(one["undecided"] for _, one in words):
         click.echo(f"\nUndecided: {counted(doubtful, 'word')}, for which another origin fits the rules just as well.")
     return next((one["origins"][0]["atom"] for _, one in words if one["origins"][0]["kind"] == "borrowed"), None)

@@ -102,6 +102,13 @@ def test_bad_contacts_are_refused_with_their_line(tmp_path, text, message):
         read_contacts(write_files(tmp_path, f"//- contacts.txt\n{text}"), FAMILY)
 
 
+def test_an_empty_file_has_no_contacts(tmp_path):
+    words = write_files(tmp_path, "//- words.csv\nconcept,a,b\none,kul,kul\n//- tree.nwk\n(a,b);")
+    (tmp_path / "none.tsv").touch()
+    printed = soinen("etymology", words, "--tree", tmp_path / "tree.nwk", "--contacts", tmp_path / "none.tsv").stdout
+    assert "only between languages that `--contacts` links" in printed
+
+
 def test_the_example_can_be_steered(tmp_path):
     germanic = psl_lsp.Project.open(example("etymologies", tmp_path))
     outcome = germanic.run()

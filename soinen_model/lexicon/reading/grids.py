@@ -42,9 +42,12 @@ def read_grids(path: Path) -> list[list[Row]]:
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise refusal(path, "This format is not read. Save the table as `.xlsx` or as CSV in UTF-8.")
     sheets = _read_workbook(path) if path.suffix.lower() in (".xlsx", ".xlsm") else [_read_text(path)]
-    if not any(sheets):
-        raise refusal(path, "The file is empty.")
     return [sheet for sheet in sheets if sheet]
+
+
+def read_grid(path: Path) -> list[Row]:
+    """The first of those sheets. An empty file has no rows."""
+    return next(iter(read_grids(path)), [])
 
 
 def _read_text(path: Path) -> list[Row]:
@@ -89,7 +92,6 @@ def _fit(start: str, delimiter: str) -> tuple[int, int]:
 
 
 def _read_workbook(path: Path) -> list[list[Row]]:
-
     from openpyxl import load_workbook
 
     try:

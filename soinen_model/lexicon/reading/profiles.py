@@ -7,7 +7,7 @@ from pathlib import Path
 
 from psl_lsp import UsageError
 from soinen_model.lexicon.reading.entries import columns_named, quoted, refusal
-from soinen_model.lexicon.reading.grids import read_grids
+from soinen_model.lexicon.reading.grids import Row, read_grid
 
 
 class Profile:
@@ -39,8 +39,8 @@ def read_profiles(path: Path, languages: Mapping[str, str]) -> dict[str, Profile
 
 
 def _read_profile(path: Path) -> Profile:
-    rows = read_grids(path)[0]
-    header = next((row for row in rows if columns_named(row.cells, ["grapheme", "graphemes"])), rows[0])
+    rows = read_grid(path)
+    header = next((row for row in rows if columns_named(row.cells, ["grapheme", "graphemes"])), Row(1, []))
     names = [
         columns_named(header.cells, wanted) for wanted in (["grapheme", "graphemes"], ["ipa", "mapping", "segments"])
     ]

@@ -44,7 +44,8 @@ Record = tuple[int, dict[str, str]]
 
 
 def read_spreadsheet(path: Path, segments: str | None) -> Listing:
-    sheets = read_grids(path)
+    if not (sheets := read_grids(path)):
+        raise refusal(path, "The file is empty.")
     tables = [sheet for sheet in sheets if _named_header(sheet)] or sheets[:1]
     header, records = _records(tables[0], path)
     if columns_named(header, _LANGUAGE):
