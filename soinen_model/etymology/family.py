@@ -1,25 +1,15 @@
-"""The languages of a word list with their ancestors, and who may have borrowed from whom."""
+"""The languages of a word list with their ancestors."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from psl_lsp import Diagnostic, Location, ModelError
-from soinen_model.lexicon.reading.entries import choices, columns_named, quoted
-from soinen_model.lexicon.reading.grids import Row
+from soinen_model.lexicon.reading.entries import choices, quoted
 from soinen_model.lexicon.trees import Node, read_tree
 from soinen_model.lexicon.words import WordList
-from soinen_model.tables import bad_table, ids_by_name, name_key, read_table
-
-Contacts = Mapping[str, Sequence[str]]
-"""The donors of each language that has any."""
-
-_DONORS = ("donor", "source", "from", "lender")
-_RECIPIENTS = ("recipient", "target", "to", "borrower", "receiver")
-_ARROW = re.compile(r"\s*(?:[-=]*>|→)\s*")
+from soinen_model.tables import ids_by_name, name_key
 
 
 @dataclass(frozen=True)
@@ -60,35 +50,6 @@ def read_family(path: Path, words: WordList) -> Family:
         hint = choices("", words.languages).replace("It has", "The word list has")
         raise _bad_tree(path, f"The tree has no language of the word list, by id or by name. {hint}")
     return Family(names | attested, parents)
-
-
-def read_contacts(path: Path, family: Family) -> Contacts:
-    """Without a header, the donor comes first. Raises `ModelError`."""
-    header, rows = read_table(path, lambda cells: all(columns_named(cells, names) for names in (_DONORS, _RECIPIENTS)))
-    known = ids_by_name(family.names)
-    donors = defaultdict(set)
-    for row in rows:
-        pair = _two_names(row, header)
-        if len(pair) != 2 or not all(pair):
-            message = "Expected a donor and a recipient. Other columns and titles need the header `donor`, `recipient`."
-            raise bad_table(path, message, row.line)
-        for name in pair:
-            if name_key(name) not in known:
-                raise bad_table(path, f"The tree has no {quoted(name)}. {choices(name, family.names)}", row.line)
-        donor, recipient = (known[name_key(name)] for name in pair)
-        if recipient in family.lineage(donor):
-            raise bad_table(path, f"{quoted(pair[1])} cannot borrow from itself or from a descendant.", row.line)
-        donors[recipient].add(donor)
-    return {recipient: sorted(own) for recipient, own in sorted(donors.items())}
-
-
-def _two_names(row: Row, header: Row | None) -> list[str]:
-    if header:
-        return [
-            row.cells[header.cells.index(columns_named(header.cells, names)[0])] for names in (_DONORS, _RECIPIENTS)
-        ]
-    cells = [name for cell in row.cells for name in _ARROW.split(cell) if name]
-    return cells[0].split() if len(cells) == 1 else cells
 
 
 def _descend(node: Node, parent: str | None, known: Mapping[str, str]) -> Iterator[tuple[Node, str | None]]:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from psl_lsp import Progress
-from soinen_model.etymology.family import Contacts, Family
+from soinen_model.etymology.contacts import Contacts
+from soinen_model.etymology.family import Family
 from soinen_model.lexicon.comparison import Comparison
 from soinen_model.lexicon.layout import Floats
 from soinen_model.lexicon.scores import general_scores

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from psl_lsp import Diagnostic, Location, Phase, Pipeline, PipelineOption, Runner, listed
-from soinen_model.etymology.family import Family, read_contacts, read_family
+from soinen_model.etymology.contacts import read_contacts
+from soinen_model.etymology.family import Family, read_family
 from soinen_model.etymology.ideas import Ideas, Word, generate, words_of
 from soinen_model.etymology.report import Report
 from soinen_model.etymology.reporting import Histories, write_tables

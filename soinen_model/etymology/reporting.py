@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from psl_lsp import atom_text
-from soinen_model.etymology.family import Contacts, Family
+from soinen_model.etymology.contacts import Contacts
+from soinen_model.etymology.family import Family
 from soinen_model.etymology.ideas import Word
 from soinen_model.etymology.report import Concept, Contact, Etymology, Kind, Language, Origin, Report
 from soinen_model.lexicon.words import Form

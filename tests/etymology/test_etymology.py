@@ -1,7 +1,8 @@
 import pytest
 
 import psl_lsp
-from soinen_model.etymology.family import Family, read_contacts
+from soinen_model.etymology.contacts import read_contacts
+from soinen_model.etymology.family import Family
 from tests.fixtures import SHARED, needs_shared, write_files
 from tests.projects import example, project, rows_of, soinen
 
@@ -83,10 +84,23 @@ def test_a_tree_that_does_not_fit_is_refused(tmp_path, tree, message):
         "# From the Danelaw\nOld Norse -> English\n",
         "Contacts\r\n\r\nRecipient;Donor;When\r\nENGLISH;old norse;900\r\n",
         "source,target\nOld Norse,eng\n",
+        "Target_Language_ID,Source language\neng,Old Norse\n",
+        "recipient donor\neng   Old Norse\n",
+        "donor -> recipient\nOld Norse → eng  # in the Danelaw\n",
+        "Old Norse English\n",
+        "English < Old Norse\n",
     ],
 )
 def test_contacts_are_read_as_people_type_them(tmp_path, text):
     assert read_contacts(write_files(tmp_path, f"//- contacts.txt\n{text}"), FAMILY) == {"eng": ["Old_Norse"]}
+
+
+@pytest.mark.parametrize(
+    "text", ["root > eng, Old Norse\neng <-> Old Norse\n", "from\tto\nroot; eng\tOld Norse\nroot, Old Norse\teng\n"]
+)
+def test_a_row_may_hold_several_contacts(tmp_path, text):
+    found = read_contacts(write_files(tmp_path, f"//- contacts.txt\n{text}"), FAMILY)
+    assert found == {"eng": ["Old_Norse", "root"], "Old_Norse": ["eng", "root"]}
 
 
 @pytest.mark.parametrize(
