@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from psl_lsp import Diagnostic, ModelError, UsageError, replacing
-from soinen_model.lexicon.reading.entries import at_line, quoted
+from soinen_model.lexicon.reading.entries import at_line, quoted, tidy
 from soinen_model.lexicon.reading.grids import ROWS_ABOVE_HEADER, Row, read_grid
 
 _FORMULA = re.compile(r"\s*[=+@]|\s*-(?![0-9]*$)|[\t\r]")
@@ -61,7 +61,7 @@ def ids_by_name(names: Mapping[str, str]) -> dict[str, str]:
 
 def name_key(name: str) -> str:
     """Newick writes spaces as underscores."""
-    return " ".join(name.replace("_", " ").casefold().split())
+    return tidy(name.replace("_", " ")).casefold()
 
 
 def as_text(cells: Iterable[str]) -> list[str]:

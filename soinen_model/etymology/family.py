@@ -1,5 +1,6 @@
 """The languages of a word list with their ancestors."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,11 @@ from soinen_model.lexicon.reading.entries import choices, quoted
 from soinen_model.lexicon.trees import Node, read_tree
 from soinen_model.lexicon.words import WordList
 from soinen_model.tables import ids_by_name, name_key
+
+# Programs that infer trees write the support for a branch where its name would stand.
+_SUPPORT = re.compile(r"[0-9.]+(/[0-9.]+)*")
+# Glottolog writes `English [stan1293][eng]-l-`.
+_GLOTTOLOG = re.compile(r"(.+?) \[(\w{4}[0-9]{4})\](?:\[(\w+)\])?(?:-l-)?")
 
 
 @dataclass(frozen=True)
@@ -61,8 +67,9 @@ def _descend(node: Node, parent: str | None, known: Mapping[str, str]) -> Iterat
 
 def _id(node: Node, known: Mapping[str, str]) -> str:
     """An ancestor without a name is called after a language of each branch, in whatever order the tree has them."""
-    if node.name:
-        return known.get(name_key(node.name), node.name)
+    if node.name and not (node.children and _SUPPORT.fullmatch(node.name)):
+        labels = [*filter(None, match.groups())] if (match := _GLOTTOLOG.fullmatch(node.name)) else [node.name]
+        return next((known[key] for key in map(name_key, reversed(labels)) if key in known), labels[0])
     if len(node.children) == 1:
         return f"Pre-{_id(node.children[0], known)}"
     firsts = (min(_id(leaf, known) for leaf in child.walk() if not leaf.children) for child in node.children)

@@ -38,7 +38,7 @@ def _run(runner: Runner) -> Report:
     contacts = read_contacts(runner.options["contacts"], family) if "contacts" in runner.options else {}
     placed = set(family.parents).union(family.parents.values(), contacts, *contacts.values())
     if strays := [f"`{language}`" for language in words.languages if language not in placed]:
-        message = f"Neither the tree nor the contacts have {listed(strays)}, whose words so get no origin."
+        message = f"Neither the tree nor the contacts have {listed(strays)}, whose words therefore get no origin."
         runner.warnings.append(Diagnostic("words-left-out", "warning", message, Location(runner.options["tree"])))
     find_sets = detect_cognates if runner.options.get("cognates") == "detected" else cognate_sets
     own = Theory(related=judgements(runner, PHASE, "SameSet", words))

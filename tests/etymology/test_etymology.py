@@ -65,6 +65,20 @@ def test_unnamed_ancestors_keep_their_names_when_the_tree_is_turned(tmp_path):
     assert (first["a", "kul"], first["c", "kul"]) == ("inherited Proto-a-b", "inherited Pre-c")
 
 
+@pytest.mark.parametrize(
+    "tree",
+    [
+        "((é:0.1,b:0.2)100:0.3,(c:1e-2,d:1)100:0.1)0.9/75;",
+        "((e\u0301,b),(c,d));",
+        "(('É [eeee1234]-l-':1,'Bee [bbbb1234][b]-l-':1):1,(c,d));",
+    ],
+)
+def test_trees_are_read_as_programs_write_them(tmp_path, tree):
+    outcome = infer(tmp_path, tree, "", "é kul; b kul; c kul; d kul")
+    parents = {one["id"]: one["parent"] for one in outcome.report["languages"]}
+    assert [parents[key] for key in "ébcd"] == ["Proto-b-é", "Proto-b-é", "Proto-c-d", "Proto-c-d"]
+
+
 def test_a_language_outside_tree_and_contacts_is_reported(tmp_path):
     [warning] = infer(tmp_path, "(a,b);", "", "a kul; b kul; c kul").warnings
     assert "`c`" in warning.message
