@@ -30,7 +30,7 @@ endif
 endif
 
 test: .venv/installed-dev $(if $(NPM),vsix)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-dev $(EXTENSION)/node_modules
 	$(BIN)/ruff check
