@@ -12,6 +12,7 @@ import click
 
 import psl_lsp
 from psl_lsp import counted, printable
+from soinen_model.soundlaws.notation import ELSEWHERE
 
 if TYPE_CHECKING:
     from soinen_model.soundlaws.evaluation import Scores
@@ -98,7 +99,8 @@ def _changes(report: "Report") -> "list[tuple[Law, float]]":
     """Each likely change with its total belief: in its best context, and in any other that is likely by itself."""
     variants: dict[tuple[str, str, str], list[Law]] = defaultdict(list)
     for law in report["laws"]:
-        if law["proto"] != law["reflex"]:
+        # A sound that stays in one context is an exemption from a change.
+        if law["proto"] != law["reflex"] or law["left"] != ELSEWHERE:
             variants[law["language"], law["proto"], law["reflex"]].append(law)
     shown = []
     for best, *others in variants.values():

@@ -305,3 +305,10 @@ def test_the_laws_that_the_thesis_names_come_out(tmp_path, family, laws):
     report = Project.unsaved(tmp_path, PIPELINE, options).run().report
     assert laws <= {law.partition(" /")[0] for law in believed(report)}
     assert sum(one["id"].isdigit() for one in report["alignments"]) > 0.9 * len(report["alignments"])
+
+
+@pytest.mark.parametrize("sets", [False, True])
+@pytest.mark.parametrize("words", [("a", "a"), ("p a t a", "ʃ u ŋ ɡ l i"), ("m a ⁵⁵", "m ¤ ⁵⁵")])
+def test_a_list_of_one_concept_gives_no_laws(tmp_path, words, sets):
+    languages = {name: lambda *_, word=word: word.split() for name, word in zip("AB", words, strict=True)}
+    assert not believed(run(tmp_path, [()], languages, sets))

@@ -23,6 +23,8 @@ _DIRECTION = 0.7
 _SUSPICION = 8.0
 _ROUNDING = 0.005
 _LENGTH = 1.5
+# A word that escapes a change, as a late loan does, is never a great surprise.
+_ESCAPE = 4.0
 _WARY = 6.0
 _EXEMPTION = 2.0
 # After this many exceptions, their own proportions count as much as what is known of sound change in general.
@@ -166,7 +168,8 @@ class Sample:
         # Measured from the usual reflex, exceptions cost the same whatever the proto-sound is called.
         usual = self.proto if rules[-1].reflex == NONE else rules[-1].reflex
         for reflex in np.flatnonzero(counts).tolist():
-            prior = _HABIT * math.exp(-self.alphabet.change_costs[usual, reflex])
+            cost = self.alphabet.change_costs[usual, reflex]
+            prior = _HABIT * math.exp(-(min(cost, _ESCAPE) if reflex == self.proto else cost))
             exceptions -= math.lgamma(counts[reflex] + prior) - math.lgamma(prior)
         return Fit(rules, float(laws), float(exceptions))
 
