@@ -210,3 +210,18 @@ def test_damaged_tables_are_read_or_refused(read):
             results.append(read("".join(text)))
     assert len(results) > 100
     assert all(form.sounds and "-" not in form.sounds for words in results for form in words.forms)
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("Concept,no,id", "hand,hɔn,taŋan"),
+        ("Nr,Concept,no,id", "first,hand,hɔn,taŋan"),
+        ("Concept,no,no IPA,id (spelling),id (IPA)", "hand,hånd,hɔn,tangan,taŋan"),
+        ("Concept,no_ipa,id,Loan,Cognate", "hand,hɔn,taŋan,yes,A"),
+    ],
+)
+def test_the_columns_of_languages_are_told_from_those_beside_them(read, header, row):
+    words = read(f"{header}\n{row}\n")
+    assert {form.language: "".join(form.sounds) for form in words.forms} == {"no": "hɔn", "id": "taŋan"}
+    assert len(words.warnings) == 2 * ("Loan" in header)

@@ -32,8 +32,12 @@ _CONCEPT = ("concept", "parameterid", "conceptid", "meaning", "gloss", "paramete
 _SPELLING = ("form", "word", "orthography", "spelling", "counterpart", "value", "lexeme", "entry")
 _COGNATE = ("cogid", "cognatesetid", "cognateset", "cognateid", "cognateclass", "cognacy", "cognate", "cognates", "cog")
 _NO_LANGUAGE = re.compile(
-    r"id|no|nr|number|pos|partofspeech|category|semanticfield|concepticon.*|.*(notes?|comments?|remarks?|sources?|gloss)"
+    r"number|pos|partofspeech|category|semanticfield|concepticon.*|.*(notes?|comments?|remarks?|sources?|gloss)"
 )
+# These are also the codes of Indonesian, Norwegian and Ndebele.
+_NUMBERING = ("id", "no", "nr")
+_TRANSCRIBED = re.compile(r"(.+?)[ _(-]{1,3}(?:ipa|transcription|phonetic|phonemic|pronunciation)\)?", re.IGNORECASE)
+_SPELLING_SUFFIX = re.compile(r"[ _(-]{1,3}(?:orthography|spelling|word|form)\)?$", re.IGNORECASE)
 _PLACEHOLDERS = frozenset({"", "NA", "N/A", "n/a", "NULL", "NaN", "#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!"})
 _REMARK = re.compile(r"\([^()]*\)|\{[^{}]*\}")
 # Among segments, a slash that touches a letter is LingPy's `spelling/sound`, where the sound may be empty.
@@ -145,9 +149,16 @@ def _read_languages(header: list[str], records: list[Record], path: Path) -> Lis
         cells = [row[name] for _, row in records if any(map(str.isalnum, row[name]))]
         return 2 * sum(any(map(str.isalpha, cell)) for cell in cells) > len(cells)
 
-    wordy = [name for name in header if has_words(name) and not _NO_LANGUAGE.fullmatch(heading(name))]
+    def is_numbering(name: str) -> bool:
+        numbered = sum(any(map(str.isdecimal, row[name])) for _, row in records)
+        return heading(name) in _NUMBERING and (name == header[0] or 2 * numbered > len(records))
+
+    wordy = [
+        name for name in header if has_words(name) and not (_NO_LANGUAGE.fullmatch(heading(name)) or is_numbering(name))
+    ]
     concepts = columns_named(header, _CONCEPT) or wordy[:1]
-    languages = [name for name in wordy if name not in concepts and name.strip()]
+    marks = columns_named(wordy, (*LOAN_COLUMNS, *_COGNATE))
+    languages = [name for name in wordy if name not in concepts + marks and name.strip()]
     if not languages or columns_named(languages, SEGMENT_COLUMNS + IPA_COLUMNS + _SPELLING):
         advice = "Name the columns `Language`, `Concept` and `IPA`, or `Concept` and then each language."
         raise refusal(path, f"No languages were found in this table. {advice}")
@@ -157,13 +168,31 @@ def _read_languages(header: list[str], records: list[Record], path: Path) -> Lis
         listing.warnings.append(warning("words-left-out", path, message))
     if any(name.isspace() and name not in concepts for name in wordy):
         listing.warnings.append(warning("words-left-out", path, "A column without a name is left out."))
+    for name in marks:
+        message = f"The column {quoted(name)} is left out. Loans and cognates need a table with one row for each word."
+        listing.warnings.append(warning("words-left-out", path, message))
+    columns = _language_columns(languages)
     for line, row in records:
-        for name in languages:
-            listing.entries += [Entry("", name, row[concepts[0]], line, ipa=word) for word in _synonyms(row[name])]
+        for language, (sounds, spellings) in columns.items():
+            words, spelled = _synonyms(row[sounds]), _synonyms(row.get(spellings, ""))
+            spelled = spelled if len(spelled) == len(words) else []
+            listing.entries += [
+                Entry("", language, row[concepts[0]], line, ipa=ipa, spelling=written)
+                for ipa, written in zip_longest(words, spelled, fillvalue="")
+            ]
         if len(listing.entries) > MAX_FORMS:
             raise refusal(path, f"The table has more words than the limit of {MAX_FORMS:,}.", line)
     _name_entries(listing)
     return listing
+
+
+def _language_columns(names: Sequence[str]) -> dict[str, tuple[str, str]]:
+    """The columns of each language's sounds and of its spelling, if any: `German IPA` and `German` are one language."""
+    sounds = {match[1]: name for name in reversed(names) if (match := _TRANSCRIBED.fullmatch(name))}
+    spellings = {name: _SPELLING_SUFFIX.sub("", name) for name in names if not _TRANSCRIBED.fullmatch(name)}
+    spelled = {language: name for name, language in spellings.items()}
+    alone = {name: (name, "") for name, language in spellings.items() if language not in sounds}
+    return alone | {language: (name, spelled.get(language, "")) for language, name in sounds.items()}
 
 
 def _synonyms(cell: str, separator: re.Pattern[str] = _SEPARATOR) -> list[str]:
