@@ -225,3 +225,14 @@ def test_the_columns_of_languages_are_told_from_those_beside_them(read, header, 
     words = read(f"{header}\n{row}\n")
     assert {form.language: "".join(form.sounds) for form in words.forms} == {"no": "hɔn", "id": "taŋan"}
     assert len(words.warnings) == 2 * ("Loan" in header)
+
+
+def test_a_column_of_proto_forms_makes_no_language_an_ancestor(read):
+    assert len(read("Language,Concept_Name,IPA,Proto\na,hand,kata,*kata\nb,hand,hata,*kata\n").languages) == 2
+
+
+def test_yes_and_no_are_not_names_of_cognate_sets(read):
+    answers = {"hand": "yes", "foot": "no", "eye": "Yes", "ear": "no"}
+    rows = "".join(f"{language},{concept},kata,{said}\n" for concept, said in answers.items() for language in "ab")
+    sets = read(f"Language,Concept,IPA,Cognate\n{rows}").cognate_sets
+    assert {one.id: len(one.members) for one in sets} == {"hand": 2, "eye": 2}

@@ -28,7 +28,10 @@ from soinen_model.lexicon.reading.entries import (
 from soinen_model.lexicon.reading.grids import ROWS_ABOVE_HEADER, Row, read_grids
 
 _LANGUAGE = ("doculect", "languageid", "language", "languagename", "lang", "variety", "dialect", "taxon", "taxa")
-_CONCEPT = ("concept", "parameterid", "conceptid", "meaning", "gloss", "parameter", "concepts", "meanings", "glosses")
+_CONCEPT = (
+    *("concept", "parameterid", "conceptid", "meaning", "gloss", "parameter"),
+    *("conceptname", "parametername", "concepts", "meanings", "glosses"),
+)
 _SPELLING = ("form", "word", "orthography", "spelling", "counterpart", "value", "lexeme", "entry")
 _COGNATE = ("cogid", "cognatesetid", "cognateset", "cognateid", "cognateclass", "cognacy", "cognate", "cognates", "cog")
 _NO_LANGUAGE = re.compile(
@@ -206,13 +209,15 @@ def _synonyms(cell: str, separator: re.Pattern[str] = _SEPARATOR) -> list[str]:
 
 
 def _judge(entry: Entry, whole: str, partial: str) -> None:
-    """As in LingPy, 0 is no set, and a minus sign marks a loan."""
+    """As in LingPy, 0 is no set, and a minus sign marks a loan. A plain yes joins the words for one concept."""
     judgements = [Judgement(name, morphemes=(number,)) for number, name in enumerate(partial.replace("+", " ").split())]
     for judgement in judgements or [Judgement(whole)]:
         name = re.sub(r"^(-?[0-9]+)\.0$", r"\1", unicodedata.normalize("NFKC", judgement.cognate_set))
         if re.fullmatch(r"-[0-9]+", name):
             entry.loan, name = True, name[1:]
-        if name not in ("", "0", "?", "-"):
+        if name.casefold() in ("yes", "true"):
+            name = entry.concept.casefold()
+        if name.casefold() not in ("", "0", "?", "-", "no", "false"):
             entry.judgements.append(judgement._replace(cognate_set=name))
 
 
