@@ -49,7 +49,7 @@ def _run(runner: Runner) -> Report:
         {**{name: [pair.ids for pair in pairs] for name in _VERDICTS}, "Loan": (paired | own.keys()) - known.keys()},
         _names(words, regular),
     )
-    report = _report(words, pairs, regular, beliefs)
+    report = _report(words, pairs, _as_decided(runner, regular), beliefs)
     found = frozenset(loan["form"] for loan in report["loans"] if (loan["form"],) not in known)
     share(runner, PHASE.name, Theory(found_loans=found).joined(_decided(runner, pairs, own, beliefs)))
     return report
@@ -65,6 +65,15 @@ def _regular(
         for match, belief in counted.items()
     }
     return beliefs | {match: 0.0 for match in counted if inferred.get(match) == 0}
+
+
+def _as_decided(runner: Runner, regular: Mapping[Match, float]) -> dict[Match, float]:
+    """Those with any belief. A rejected one stays too, so that the decision can be taken back in the report."""
+    atoms = {(_match_id(match),): match for match in regular}
+    result = runner.results[PHASE.name]
+    return {match: belief for match, belief in regular.items() if belief > 0} | {
+        atoms[atom]: result.value(atom_text("Regular", atom)) for atom in settled(runner, PHASE, "Regular", atoms)
+    }
 
 
 def _observations(
@@ -154,7 +163,6 @@ def _report(
             **_claim("Regular", (_match_id(match),), belief),
         )
         for match, belief in regular.items()
-        if belief > 0
     )
     return Report(pairs=_ranked(verdicts), loans=_ranked(loans), correspondences=_ranked(correspondences))
 

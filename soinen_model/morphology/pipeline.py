@@ -1,7 +1,7 @@
 """The morphology model as psl-lsp sees it."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from psl_lsp import Phase, Pipeline, PipelineOption, Runner, UsageError, atom_text
@@ -48,7 +48,7 @@ def _run(runner: Runner) -> Report:
     beliefs = runner.solve(PHASE, _observations(words, list(cuts.values()), endings, network), targets, names)
     decided = settled(runner, PHASE, "Split", cuts)
     share(runner, PHASE.name, Theory(stems={cut.form.id: cut.place for atom, cut in cuts.items() if decided.get(atom)}))
-    return _report(words, list(cuts.values()), beliefs)
+    return _report(words, list(cuts.values()), beliefs, settled(runner, PHASE, "Suffix", targets["Suffix"]))
 
 
 def _network(runner: Runner, words: WordList) -> Network:
@@ -96,7 +96,10 @@ def _concept_id(concept: str) -> str:
     return f"concept:{concept}"
 
 
-def _report(words: WordList, cuts: Sequence[Cut], beliefs: Mapping[str, Atoms]) -> Report:
+def _report(
+    words: WordList, cuts: Sequence[Cut], beliefs: Mapping[str, Atoms], decided: Collection[tuple[str, ...]]
+) -> Report:
+    """A suffix that is `decided` on stays in sight, whatever its belief."""
     best: dict[str, Cut] = {}
     for cut in sorted(cuts, key=lambda cut: (beliefs["Split"][cut.atom], -cut.place)):
         if beliefs["Split"][cut.atom] > beliefs["Whole"][cut.form.id,]:
@@ -132,7 +135,7 @@ def _report(words: WordList, cuts: Sequence[Cut], beliefs: Mapping[str, Atoms]) 
             atom=atom_text("Suffix", (name,)),
         )
         for name, (language, ending) in {cut.atom[2]: (cut.form.language, "".join(cut.ending)) for cut in cuts}.items()
-        if (belief := beliefs["Suffix"][name,]) >= _FAINT
+        if (belief := beliefs["Suffix"][name,]) >= _FAINT or (name,) in decided
     ]
     return Report(suffixes=sorted(suffixes, key=lambda one: (-one["belief"], one["atom"])), splits=splits)
 

@@ -58,6 +58,13 @@ def test_a_pair_that_looks_unrelated_can_be_decided_on(tmp_path):
     assert "bread" in borrowed(loans.decide("loans", "fix", pair, 1))
 
 
+def test_a_correspondence_is_reported_as_decided(tmp_path):
+    loans = project("loans", tmp_path, WORDS)
+    atom = loans.run().report["correspondences"][0]["atom"]
+    found = loans.decide("loans", "reject", atom).report["correspondences"]
+    assert [one["belief"] for one in found if one["atom"] == atom] == [0]
+
+
 def test_one_language_is_refused_and_two_without_similar_words_are_not(tmp_path):
     assert "two or more" in soinen("loans", WORDS, "--languages", "Finnish", status=2).output
     soinen("loans", write_files(tmp_path, "//- w.csv\nconcept,a,b\none,pik,lomu\ntwo,sat,nure\n"), "-o", tmp_path)

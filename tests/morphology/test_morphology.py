@@ -42,7 +42,9 @@ def test_a_link_between_meanings_strengthens_a_split(turkish):
 
 def test_decisions_on_a_suffix_reach_its_words_even_if_it_occurs_once(turkish):
     turkish.run()
-    assert analyses(turkish.decide("morphology", "reject", 'Suffix("Turkish:-siz")'))["evsiz"] == "evsiz-"
+    rejected = turkish.decide("morphology", "reject", 'Suffix("Turkish:-siz")')
+    assert analyses(rejected)["evsiz"] == "evsiz-"
+    assert [one["belief"] for one in rejected.report["suffixes"] if one["suffix"] == "siz"] == [0]
     assert analyses(turkish.decide("morphology", "fix", 'Suffix("Turkish:-ɯk")', 1))["balık"] == "bal-ɯk"
 
 
