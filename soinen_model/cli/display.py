@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 SHOWN_BELIEF = 0.5
 _NOTABLE = 0.01
 _EXAMPLES = 2
+_SUREST = 20
 _WIDTH = 100
 _SHARES = {
     "precision": "Precision",
@@ -114,6 +115,12 @@ def _changes(report: "Report") -> "list[tuple[Law, float]]":
 def _belief_text(law: "Law", total: float) -> str:
     doubt = "?" if law.get("undecided") else ""
     return f"{law['belief']:.2f}{doubt}" + (f" ({total:.2f})" if total - law["belief"] >= _NOTABLE else "")
+
+
+def show_surest(title: str, rows: Sequence[Sequence[str]], alignments: str) -> None:
+    """`rows` has the surest first."""
+    click.secho(title + f", of which these are the surest {_SUREST}" * (len(rows) > _SUREST), bold=True)
+    show_table(rows[:_SUREST], alignments)
 
 
 def show_table(rows: Sequence[Sequence[str]], alignments: str) -> None:

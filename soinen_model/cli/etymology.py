@@ -7,13 +7,11 @@ import click
 
 from psl_lsp import counted
 from soinen_model.cli import options
-from soinen_model.cli.display import show_table
+from soinen_model.cli.display import SHOWN_BELIEF, show_surest, show_table
 from soinen_model.cli.running import run_and_show
 
 if TYPE_CHECKING:
     from soinen_model.etymology.report import Report
-
-_SHOWN = 20
 
 
 @click.command("etymology")
@@ -32,22 +30,17 @@ def command(**arguments: Any) -> None:
 def show(report: "Report") -> str | None:
     words = [(concept["name"], one) for concept in report["concepts"] for one in concept["etymologies"]]
     counts: Counter[tuple[str, str]] = Counter(
-        (one["language"], one["origins"][0]["kind"]) for _, one in words if one["belief"] > 0.5
+        (one["language"], one["origins"][0]["kind"]) for _, one in words if one["belief"] > SHOWN_BELIEF
     )
     kinds = ("inherited", "borrowed", "unknown")
     rows = [[one["name"], *(f"{counts[one['id'], kind]:,}" for kind in kinds)] for one in report["languages"]]
     click.secho("The likeliest origins of each language's words", bold=True)
     show_table([["", *kinds], *(row for row in rows if set(row[1:]) != {"0"})], "<>>>")
-    loans = sorted((word for word in words if word[1]["form"] and word[1]["loan"] > 0.5), key=lambda w: -w[1]["loan"])
-    rest = f", of which these are the surest {_SHOWN}" if len(loans) > _SHOWN else ""
-    click.secho(f"\n{counted(len(loans), 'loan')} in the word list{rest}", bold=True)
-    show_table(
-        [
-            [f"‘{concept}’", f"{one['loan']:.2f}" + "?" * one["undecided"], one["history"]]
-            for concept, one in loans[:_SHOWN]
-        ],
-        "<<<",
+    loans = sorted(
+        (word for word in words if word[1]["form"] and word[1]["loan"] > SHOWN_BELIEF), key=lambda w: -w[1]["loan"]
     )
+    rows = [[f"‘{concept}’", f"{one['loan']:.2f}" + "?" * one["undecided"], one["history"]] for concept, one in loans]
+    show_surest(f"\n{counted(len(loans), 'loan')} in the word list", rows, "<<<")
     if not (loans or report["contacts"]):
         click.echo("  Loans are looked for only between languages that `--contacts` links.")
     if doubtful := sum(one["undecided"] for _, one in words):

@@ -16,9 +16,7 @@ from soinen_model.cli.running import exit_status, run_model
 @options.model_options
 @options.preset_option
 @options.ancestor_option
-@click.option(
-    "--gold", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Score the result against these laws."
-)
+@click.option("--gold", type=options.FILE, help="Score the result against these laws.")
 def command(wordlist: Path, output: Path | None, gold: Path | None, as_json: bool, **given: Any) -> None:
     """Reconstruct a proto-inventory, and find the sound laws that lead from it to each language.
 

@@ -6,13 +6,11 @@ import click
 
 from psl_lsp import counted
 from soinen_model.cli import options
-from soinen_model.cli.display import show_table
+from soinen_model.cli.display import SHOWN_BELIEF, show_surest
 from soinen_model.cli.running import run_and_show
 
 if TYPE_CHECKING:
     from soinen_model.loanwords.report import Report
-
-_SHOWN = 20
 
 
 @click.command("loans")
@@ -31,13 +29,10 @@ def command(**arguments: Any) -> None:
 def show(report: "Report") -> str | None:
     pairs = report["pairs"]
     verdicts = {
-        "Borrowed": [(one["belief"], one) for one in pairs if one["belief"] > one["inherited"]],
-        "Inherited": [(one["inherited"], one) for one in pairs if one["belief"] <= one["inherited"] > 0],
+        "Borrowed": [(one["belief"], one) for one in pairs if one["belief"] > SHOWN_BELIEF],
+        "Inherited": [(one["inherited"], one) for one in pairs if one["inherited"] > SHOWN_BELIEF],
     }
     for title, found in verdicts.items():
-        surest = sorted(found, key=lambda entry: -entry[0])[:_SHOWN]
-        rest = f", of which these are the surest {_SHOWN}" if len(found) > _SHOWN else ""
-        click.secho(f"{title}: {counted(len(found), 'pair')}{rest}", bold=True)
         rows = [
             [
                 f"{one['language_1']} {one['word_1']}",
@@ -46,7 +41,9 @@ def show(report: "Report") -> str | None:
                 f"{belief:.2f}",
                 " ".join(one["matches"]),
             ]
-            for belief, one in surest
+            for belief, one in sorted(found, key=lambda entry: -entry[0])
         ]
-        show_table(rows, "<<<><")
+        show_surest(f"{title}: {counted(len(found), 'pair')}", rows, "<<<><")
+    if unclear := sum(0 < max(one["belief"], one["inherited"]) <= SHOWN_BELIEF for one in pairs):
+        click.echo(f"Unclear: {counted(unclear, 'pair')}, for which neither is believed above {SHOWN_BELIEF}.")
     return next((one["atom"] for one in pairs), None)

@@ -32,7 +32,7 @@ def show(report: "Report") -> str | None:
     for language in sorted({split["language"] for split in report["splits"]}):
         splits = [split for split in report["splits"] if split["language"] == language]
         share = f"{sum(bool(split['suffix']) for split in splits):,} of {counted(len(splits), 'word')}"
-        click.secho(f"The strongest suffixes of {printable(language)}, where {share} have one", bold=True)
+        click.secho(f"The strongest suffixes of {printable(language)}, found in {share}", bold=True)
         rows = [
             [f"-{one['suffix']}", f"{one['belief']:.2f}", counted(one["words"], "word"), ", ".join(one["examples"])]
             for one in report["suffixes"]

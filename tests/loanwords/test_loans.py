@@ -25,6 +25,12 @@ def test_given_correspondences_set_the_loans_apart(tmp_path):
     assert psl_lsp.check(loans.folder / "phases") == []
 
 
+def test_a_pair_without_a_likely_verdict_is_not_called_inherited(tmp_path):
+    printed = soinen("loans", example("loans", tmp_path)).stdout
+    assert "Unclear: 2 pairs" in printed
+    assert ("‘ice’" in printed.partition("Inherited")[2], "‘dog’" in printed) == (True, False)
+
+
 def test_a_short_word_is_judged_like_a_long_one(tmp_path):
     text = WORDS.read_text("utf-8") + "short\tdud\tdud\nlong\tdududud\tdududud\n"
     words = write_files(tmp_path, f"//- words.tsv\n{text}")
