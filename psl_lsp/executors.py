@@ -23,7 +23,7 @@ _SECONDS_TO_CONNECT = 10
 _SECONDS_BETWEEN_REPORTS = 0.1
 
 
-class InPlace(Executor):
+class _InPlace(Executor):
     """Does each job at once, in the caller's thread."""
 
     def submit(
@@ -32,6 +32,9 @@ class InPlace(Executor):
         future: Future[_Result] = Future()
         future.set_result(fn(*args, **kwargs))
         return future
+
+
+IN_PLACE = _InPlace()
 
 
 @contextmanager
@@ -43,7 +46,7 @@ def executor_for(where: Where, seconds: float) -> Iterator[Executor]:
         with _cluster(where) as executor:
             yield executor
     elif seconds < _SECONDS_WORTH_PROCESSES or (os.cpu_count() or 1) == 1:
-        yield InPlace()
+        yield IN_PLACE
     else:
         with _processes() as executor:
             yield executor

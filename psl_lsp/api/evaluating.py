@@ -16,7 +16,7 @@ from psl_lsp.diagnostics import Diagnostic, ModelError
 from psl_lsp.engine.problem import Problem, Solution
 from psl_lsp.engine.scoring import Criterion, criterion_of
 from psl_lsp.engine.solver import solve
-from psl_lsp.executors import InPlace, Where, executor_for, results_of
+from psl_lsp.executors import IN_PLACE, Where, executor_for, results_of
 from psl_lsp.files import absolute, stamp_of
 from psl_lsp.model.decisions import is_decided
 from psl_lsp.model.loading import load_model
@@ -88,7 +88,7 @@ def _summary_of(path: Path) -> Summary | list[Diagnostic]:
     """Errors come back as plain data, which any executor can carry."""
     try:
         phases = _phases_of(path)
-        learned = phases.learn(Plan(executor=InPlace()), silent) if phases.learns else None
+        learned = phases.learn(Plan(executor=IN_PLACE), silent) if phases.learns else None
         if learned and learned.interrupted:
             raise KeyboardInterrupt
         return phases.infer(learned, silent).summary

@@ -13,6 +13,7 @@ from psl_lsp.engine.reweighting import reweighted, with_statements
 from psl_lsp.engine.scoring import all_scores
 from psl_lsp.engine.solver import solve
 from psl_lsp.engine.warming import still_grounded, warm_start
+from psl_lsp.executors import IN_PLACE, Where
 from psl_lsp.lint.check import checks_of
 from psl_lsp.lint.data import constraint_conflict, undecided_target
 from psl_lsp.lint.data_stage import Grounded, check_data, ground_sound_rules, left_out
@@ -86,6 +87,7 @@ def run(
     previous: Inference | None = None,
     time_limit: float | None = None,
     connect: bool = True,
+    executor: Where = IN_PLACE,
     progress: Progress = silent,
 ) -> Run:
     """`facts` stand in for the model's data, `weights` for those of its rules, and `previous` only saves work.
@@ -111,7 +113,12 @@ def run(
     grounded = replace(grounded, grounding=(grounding := unrelaxed(grounded.grounding)))
     start = warm_start(previous, grounding) if previous else None
     solution = solve(
-        grounding.problem, start=start, time_limit=time_limit, progress=progress, exact=model.options.exact
+        grounding.problem,
+        start=start,
+        time_limit=time_limit,
+        progress=progress,
+        exact=model.options.exact,
+        executor=executor,
     )
     summary = _summary(grounded, solution, decided.effect, time.perf_counter() - started)
     if solution.status == "infeasible":

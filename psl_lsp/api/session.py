@@ -14,6 +14,7 @@ from psl_lsp.api.running import Run, model_with_config, run
 from psl_lsp.api.trying import RuleName, try_out
 from psl_lsp.diagnostics import UsageError
 from psl_lsp.engine.decided import Effect, apply_decisions
+from psl_lsp.executors import IN_PLACE, Where
 from psl_lsp.files import Reader, absolute, read_source
 from psl_lsp.model.data import load_facts
 from psl_lsp.model.decisions import TAKING_BACK, Decision, History, Kind, Pattern
@@ -52,6 +53,7 @@ class Session:
         """`source` is a rule file, a config or a loaded model. For saved runs alone, it may be the store itself."""
         self.source = source if isinstance(source, Model) else absolute(Path(source))
         self.progress = progress
+        self.executor: Where = IN_PLACE
         self.read: Reader = read_source
         self.current: Result | None = None
         self.previous: Result | None = None
@@ -250,7 +252,14 @@ class Session:
 
     def _run(self, model: Model, decisions: Sequence[Decision], *, connect: bool = True) -> Run:
         previous = self.current.run.inference if self.current else None
-        return run(model, decisions=decisions, previous=previous, connect=connect, progress=self.progress)
+        return run(
+            model,
+            decisions=decisions,
+            previous=previous,
+            connect=connect,
+            executor=self.executor,
+            progress=self.progress,
+        )
 
     def _accept(self, new: Run) -> Result:
         self.previous, self.current = self.current, Result(new)

@@ -45,11 +45,11 @@ async def learn(server: Server, path: Path, token: types.ProgressToken | None) -
 
 def _learn(texts: Texts, progress: Progress) -> _Outcome | None:
     from psl_lsp.api.learning import Plan, improvements
-    from psl_lsp.executors import InPlace
+    from psl_lsp.executors import IN_PLACE
 
     # A rule file may have another config for learning than for inference.
     load = partial(load_model, texts.path, read=lambda path: texts.sources.get(path) or read_source(path))
-    for learned in improvements(load, Plan(executor=InPlace()), progress):
+    for learned in improvements(load, Plan(executor=IN_PLACE), progress):
         _best[:] = [learned]
     return _best_so_far(progress)
 

@@ -39,6 +39,7 @@ model_options = _together(
     word_list_argument,
     click.option("--output", "-o", type=FOLDER, help="Write the tables, and all that explains them, to this folder."),
     click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else, to standard output."),
+    click.option("--cluster", metavar="ADDRESS", help="Solve independent problems on this Dask scheduler."),
     languages_option,
     segments_option,
     profile_option,

@@ -22,6 +22,7 @@ def run_model(
 ) -> "tuple[psl_lsp.Outcome[_Report], Path | None]":
     """`wordlist` may be a project. Also returns the folder in which the run is kept, if any."""
     given = {name: value for name, value in given.items() if value}
+    cluster = given.pop("cluster", None)
     with ExitStack() as stack:
         if saved := _project_at(wordlist, pipeline.name):
             known = {option.name for option in pipeline.options}
@@ -30,7 +31,7 @@ def run_model(
         else:
             folder = output or stack.enter_context(TemporaryDirectory())
             project = psl_lsp.Project.unsaved(folder, pipeline, {"wordlist": wordlist, **given})
-        outcome = project.run(stack.enter_context(psl_lsp.progress_bar()))
+        outcome = project.run(stack.enter_context(psl_lsp.progress_bar()), executor=cluster)
         if saved and output:
             pipeline.write(outcome.report, output)
     return outcome, project.folder if saved or output else None

@@ -16,6 +16,7 @@ from psl_lsp.api.pipelines.project_file import (
     write_project_file,
 )
 from psl_lsp.diagnostics import Diagnostic, ModelError, UsageError, listed
+from psl_lsp.executors import IN_PLACE, Where
 from psl_lsp.files import Reader, absolute, read_source
 from psl_lsp.model.decisions import Kind
 from psl_lsp.progress import Progress, silent
@@ -116,10 +117,13 @@ class Project(Generic[Report]):
                 return name
         raise UsageError(f"No phase of this project has the predicate `{predicate}`.")
 
-    def run(self, progress: Progress = silent) -> Outcome[Report]:
-        """Runs all phases under their stored decisions, and writes the pipeline's results into the folder."""
+    def run(self, progress: Progress = silent, *, executor: Where = None) -> Outcome[Report]:
+        """Runs all phases under their stored decisions, and writes the pipeline's results into the folder.
+
+        The independent problems of each phase go through the `executor`.
+        """
         self._reload()
-        return self._run(progress, None)
+        return self._run(progress, None, executor)
 
     def decide(
         self,
@@ -153,7 +157,7 @@ class Project(Generic[Report]):
         session = self.session(phase)
         if not ((history := session.history).done and session.store.undo(history)):
             raise UsageError("There is no decision to undo.")
-        return self.run(progress)
+        return self.run(progress, executor=IN_PLACE)
 
     def redo(self, phase: str, progress: Progress = silent) -> Outcome[Report]:
         """As in `decide`, the phase is generated with the step in view. If it cannot hold, it stays undone."""
@@ -161,7 +165,7 @@ class Project(Generic[Report]):
         if not ((history := session.history).undone and session.store.redo(history)):
             raise UsageError("There is no decision to redo.")
         try:
-            return self.run(progress)
+            return self.run(progress, executor=IN_PLACE)
         except (ModelError, UsageError):
             self.undo(phase, progress)
             raise
@@ -172,16 +176,18 @@ class Project(Generic[Report]):
             for files in self.phases.values():
                 files.copy_rules()
 
-    def _run(self, progress: Progress, pending: "Pending | None") -> Outcome[Report]:
+    def _run(self, progress: Progress, pending: "Pending | None", executor: Where = IN_PLACE) -> Outcome[Report]:
         from psl_lsp.api.pipelines.runner import Runner
 
         runner = Runner(
             self.folder, self.options, progress, {name: self.session(name) for name in self.phases}, pending
         )
+        for session in runner.sessions.values():
+            session.executor = executor
         try:
             report = self.pipeline.run(runner)
         finally:
             for session in runner.sessions.values():
-                session.progress = silent
+                session.progress, session.executor = silent, IN_PLACE
         self.pipeline.write(report, self.folder)
         return Outcome(report, runner.results, runner.warnings)

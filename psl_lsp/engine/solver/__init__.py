@@ -8,13 +8,14 @@ from psl_lsp.engine.problem import Problem, Solution
 from psl_lsp.engine.solver import threads
 from psl_lsp.engine.solver.certificate import GAP_PER_WEIGHT, MAX_VIOLATION, RELATIVE_GAP, certify, largest_weight
 from psl_lsp.engine.solver.components import Components, connected_components
-from psl_lsp.engine.solver.exact import solve_exactly
+from psl_lsp.engine.solver.exact import solve_components_exactly
 from psl_lsp.engine.solver.feasibility import check_feasibility, loosen
 from psl_lsp.engine.solver.matrix import Matrix
 from psl_lsp.engine.solver.merging import Merging, merge_rows
-from psl_lsp.engine.solver.parts import Part, group_components, solve_in_parts
-from psl_lsp.engine.solver.terms import Point, Terms
+from psl_lsp.engine.solver.parts import group_components, solve_in_parts
+from psl_lsp.engine.solver.terms import Point
 from psl_lsp.engine.solver.watch import Watch
+from psl_lsp.executors import IN_PLACE, Where
 from psl_lsp.progress import Progress, silent
 
 EXACT_ROWS = 22_000
@@ -36,13 +37,14 @@ def solve(
     progress: Progress = silent,
     exact: bool = False,
     rough: bool = False,
+    executor: Where = IN_PLACE,
 ) -> Solution:
     """Minimise the problem's cost. The status says what the beliefs and duals prove, whatever the search did.
 
     A small problem, or any with `exact`, is solved to 1e-8, and its ties go to the least sum of squares.
     `start` speeds a large one up. It solves a problem with the same atoms, whose rows are these or the first of them
     but may have other weights. With `rough`, a small problem is treated like a large one, and no beliefs get extra time
-    to settle.
+    to settle. An exact solve without a time limit may send its independent parts to the `executor`.
     """
     watch = Watch(time_limit, progress)
     watch.expired()
@@ -59,7 +61,9 @@ def solve(
     watch.expired()
     components = connected_components(merging.terms.matrix)
     if exact or (is_small(problem) and not rough):
-        point = _solve_exactly(merging.terms, components, watch)
+        groups = group_components(merging.terms.matrix, components, EXACT_PART_TERMS)
+        where = executor if time_limit is None else IN_PLACE
+        point = solve_components_exactly(merging.terms, components, groups, watch, where)
         solution = certify(problem, components, point.beliefs, merging.row_duals(point.duals))
         # An interior point fails where constraints clash in their last digits. Iterating does not mind.
         if solution.status == "optimal" or watch.expired():
@@ -74,16 +78,6 @@ def solve(
 def is_small(problem: Problem) -> bool:
     """Whether `solve` solves the problem exactly without being asked to."""
     return problem.row_count <= EXACT_ROWS
-
-
-def _solve_exactly(terms: Terms, components: Components, watch: Watch) -> Point:
-    def solve_part(part: Part) -> Point:
-        point = solve_exactly(part, watch)
-        watch.advance(len(part.terms) / len(terms))
-        return point
-
-    groups = group_components(terms.matrix, components, EXACT_PART_TERMS)
-    return solve_in_parts(terms, components, groups, solve_part, watch)
 
 
 def _solve_iteratively(

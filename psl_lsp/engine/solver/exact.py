@@ -1,12 +1,19 @@
 """Solving to the last digits, with ties going to the optimum with the least sum of squares."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
+from psl_lsp.arrays import Ints
+from psl_lsp.engine.solver.components import Components
 from psl_lsp.engine.solver.face import free_moves
 from psl_lsp.engine.solver.interior import ACCURACY, least_beliefs, solve_by_interior_point, solve_by_simplex
-from psl_lsp.engine.solver.parts import Part
+from psl_lsp.engine.solver.parts import Part, part_at, solve_in_parts
 from psl_lsp.engine.solver.quadratic import factor_size
 from psl_lsp.engine.solver.terms import Point, Terms
 from psl_lsp.engine.solver.threads import in_turn
 from psl_lsp.engine.solver.watch import Watch
+from psl_lsp.executors import IN_PLACE, Where, executor_for, results_of
 
 # With a factor of this many entries the interior-point method takes about half a second.
 LARGEST_FACTOR = 200_000
@@ -14,6 +21,30 @@ FEW_TERMS = 2500
 MANY_TERMS = 50_000
 FEW_ATOMS = 200
 ATOMS_PER_DEMAND = 2
+# A rough figure for the threads of one process, which decides only whether more processes are worth starting.
+TERMS_PER_SECOND = 80_000
+
+
+def solve_components_exactly(
+    terms: Terms, components: Components, groups: Sequence[tuple[Ints, Ints]], watch: Watch, where: Where
+) -> Point:
+    """The groups, of which the first is the largest, are the same wherever they are solved, and so is the result."""
+
+    def solve_here(part: Part) -> Point:
+        point = solve_exactly(part, watch)
+        watch.advance(len(part.terms) / len(terms))
+        return point
+
+    shared_terms = sum(len(places) for _, places in groups[1:])
+    with executor_for(where if shared_terms else IN_PLACE, shared_terms / TERMS_PER_SECOND) as executor:
+        if executor is IN_PLACE:
+            return solve_in_parts(terms, components, groups, solve_here, watch)
+        parts = [part_at(terms, components, *group) for group in groups]
+        points = results_of(executor, _solve_elsewhere, parts, watch.progress, "Solving")
+    whole = Point(np.zeros(terms.matrix.width), np.zeros(len(terms)))
+    for part, point in zip(parts, points, strict=True):
+        part.store(point, whole)
+    return whole
 
 
 def solve_exactly(part: Part, watch: Watch) -> Point:
@@ -37,6 +68,10 @@ def solve_exactly(part: Part, watch: Watch) -> Point:
         if part.error(point) <= ACCURACY:
             return point
     return solve_by_interior_point(part, watch)
+
+
+def _solve_elsewhere(part: Part) -> Point:
+    return solve_exactly(part, Watch())
 
 
 def _is_sparse(terms: Terms) -> bool:

@@ -21,7 +21,7 @@ class Watch:
 
     def __init__(self, time_limit: float | None = None, progress: Progress = silent) -> None:
         self._deadline = math.inf if time_limit is None else time.monotonic() + time_limit
-        self._progress = progress
+        self.progress = progress
         self._owner = threading.get_ident()
         self._next_report = -math.inf
         self._done = 0.0
@@ -37,7 +37,7 @@ class Watch:
         now = time.monotonic()
         if now >= self._next_report and threading.get_ident() == self._owner:
             self._next_report = now + REPORT_SECONDS
-            self._progress("Solving", self._done)
+            self.progress("Solving", self._done)
         return now >= self._deadline
 
     def map(self, function: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from psl_lsp.api.pipelines.definition import Pipeline, find_pipeline, pipeline_names
 from psl_lsp.api.pipelines.project import Outcome, Project
 from psl_lsp.diagnostics import UsageError
+from psl_lsp.executors import IN_PLACE
 from psl_lsp.files import read_source
 from psl_lsp.model.model import Model
 from psl_lsp.progress import Progress
@@ -75,7 +76,7 @@ def perform(file: Path, unsaved: dict[Path, Source], action: Action, progress: P
 
 
 def run(project: Project[Any], progress: Progress) -> Outcome[Any]:
-    return project.run(progress)
+    return project.run(progress, executor=IN_PLACE)
 
 
 def decide(params: Mapping[str, Any], project: Project[Any], progress: Progress) -> Outcome[Any]:

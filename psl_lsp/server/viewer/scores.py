@@ -3,7 +3,7 @@
 from psl_lsp.api.result import Result
 from psl_lsp.engine.metrics import LOWER_IS_BETTER, METRICS
 from psl_lsp.engine.scoring import criterion_of
-from psl_lsp.executors import InPlace
+from psl_lsp.executors import IN_PLACE
 from psl_lsp.progress import Progress
 from psl_lsp.server.viewer.protocol import Contribution, Score
 
@@ -33,5 +33,5 @@ def scores_of(result: Result, earlier: Result | None) -> tuple[Score, ...]:
 def contributions_of(result: Result, metric: str | None, progress: Progress) -> tuple[Contribution, ...]:
     rules = result.run.inference.grounding.rules
     views = {rule.statement: summary.rule for rule, summary in zip(rules, result.rules(), strict=True)}
-    found = sorted(result.contributions(metric, executor=InPlace(), progress=progress), key=lambda one: -one.gain)
+    found = sorted(result.contributions(metric, executor=IN_PLACE, progress=progress), key=lambda one: -one.gain)
     return tuple(Contribution(views[one.statement], one.metric, one.without, one.gain) for one in found)
