@@ -173,6 +173,7 @@ def test_a_damaged_part_is_named(tmp_path, loans, etymology):
 
 def test_one_project_holds_several_models_on_the_command_line(tmp_path):
     soinen("init", WORDS, tmp_path)
+    assert "--model NAME" in soinen("decide", tmp_path, "fix", f'Loan("{STONE}")', status=2).stderr
     soinen("init", WORDS, tmp_path, "--model", "loans")
     soinen("decide", tmp_path, "fix", f'Loan("{STONE}")')
     printed = soinen("etymology", tmp_path, "--tree", FAMILY["tree"], "--contacts", FAMILY["contacts"]).stdout

@@ -39,8 +39,10 @@ def command(path: Path, kind: _Kind, atom: str, value: float | None) -> None:
 
 def _home(path: Path, predicate: str) -> "tuple[psl_lsp.Project[Any], str]":
     """The model of the project that has the predicate, and the phase that infers it."""
-    *others, last = map(psl_lsp.Project.open, psl_lsp.project_files(path) or [path])
-    for project in others:
+    for project in map(psl_lsp.Project.open, psl_lsp.project_files(path) or [path]):
         with suppress(psl_lsp.UsageError):
             return project, project.phase_of(predicate)
-    return last, last.phase_of(predicate)
+    raise psl_lsp.UsageError(
+        f"No model with a file in this project has the predicate `{predicate}`. "
+        "`soinen init WORDLIST PROJECT --model NAME` adds a model."
+    )
