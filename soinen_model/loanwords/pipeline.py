@@ -69,7 +69,7 @@ def _regular(
 
 def _as_decided(runner: Runner, regular: Mapping[Match, float]) -> dict[Match, float]:
     """Those with any belief. A rejected one stays too, so that the decision can be taken back in the report."""
-    atoms = {(_match_id(match),): match for match in regular}
+    atoms: dict[tuple[str, ...], Match] = {(_match_id(match),): match for match in regular}
     result = runner.results[PHASE.name]
     return {match: belief for match, belief in regular.items() if belief > 0} | {
         atoms[atom]: result.value(atom_text("Regular", atom)) for atom in settled(runner, PHASE, "Regular", atoms)
