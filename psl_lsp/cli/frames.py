@@ -14,6 +14,7 @@ from click import style
 from psl_lsp.cli.escaping import path_text, printable, visible, without_commands
 from psl_lsp.diagnostics import Diagnostic, ModelError
 from psl_lsp.files import read_source
+from psl_lsp.passwords import without_passwords
 from psl_lsp.source import Location, Source
 
 COLOURS = {"error": "red", "warning": "yellow", "hint": "cyan"}
@@ -94,7 +95,7 @@ def _marked_lines(marks: list[_Mark], source: Source, indent: str, page: _Page) 
     for number, orders in groupby(by_line, key=lambda pair: pair[0]):
         if previous is not None and number > previous + 1:
             yield _margin(_CUT)
-        previous, text, last_shown = number, source.line(number), None
+        previous, text, last_shown = number, without_passwords(source.line(number)), None
         for mark in (marks[order] for _, order in orders):
             start, end = _columns(mark.location, number, text)
             shown, offset, length = _window(text, start, end, max(page.width - len(indent) - 3, _NARROWEST), page)

@@ -7,6 +7,7 @@ import sqlalchemy as sql
 
 import psl_lsp
 from psl_lsp.model.data import cells, databases
+from tests.cli.commands import run
 from tests.server.editor import editing, until
 from tests.sources.orchard import BELIEFS, ROWS, beliefs, failure, write_config, write_sqlite
 
@@ -121,6 +122,27 @@ def test_a_config_cannot_name_a_server(tmp_path, url):
     [error] = [f for f in psl_lsp.check(config_with(tmp_path, database=url, table="seen")) if f.severity == "error"]
     assert "A config names no server" in error.message
     assert "hunter" not in error.message
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        '{database: "postgresql://ann:hunter/2@hunter@db.invalid/x", table: seen}',
+        '{database: "postgresql://db.invalid/x?user=ann&password=hunter2", table: seen}',
+        '{database: "host=db.invalid PWD=hunter2", table: seen}',
+        '{database: $DB, table: seen, password: "a \\" hunter"}',
+        '{url: "mysql://ann:hunter2@db.invalid/x"',
+        "postgresql://ann:hunter2@db.invalid/x",
+    ],
+)
+@pytest.mark.parametrize("command", ["check", "infer"])
+def test_a_password_in_a_config_is_not_printed(tmp_path, entry, command):
+    config = tmp_path / "model.yaml"
+    config.write_text(f'rules: ["1: !Seen(X)"]\npredicates:\n  Seen/1:\n    targets:\n      - {entry}\n')
+    outcome = run(command, config)
+    assert outcome.exit_code == 1
+    assert "***" in outcome.output
+    assert "hunter" not in outcome.output
 
 
 def test_a_missing_sqlite_file_is_not_created(tmp_path):

@@ -85,6 +85,10 @@ def path_of(tree: Tree, node: Node) -> Path | None:
     if control := re.search(r"[\x00-\x1f]", node.text):
         tree.error(node, f"This path holds the control character `{shortened(control[0])}`. Write `/` between folders.")
         return None
+    if re.match(r"\w[\w+:]+://", node.text):
+        # A message about a missing file would repeat the URL, with any password in it.
+        tree.error(node, "Expected the path of a file, not a URL. A table is named like `{database: $NAME, table: t}`.")
+        return None
     if "\\" in node.text and os.sep != "\\":
         tree.differs(node, "LINQS finds a path with backslashes on Windows only. Write `/` between folders.")
     return named_path(node.text.replace("\\", "/"), tree.source.path.parent)
