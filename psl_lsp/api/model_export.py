@@ -34,6 +34,8 @@ CONFIG_NAME = "model.json"
 
 _BANNER = "// Written by `psl-lsp export`. The next export to this folder replaces its files."
 _ROUNDS_OF_FIXES = 10
+# They name the database in which LINQS works, and the login for it. An export needs neither.
+_DATABASE_OPTIONS = ("postgres.", "runtime.db.type", "runtime.db.pg.", "runtime.db.h2", "runtime.db.sqlite.")
 
 _Runs = Mapping[Split, Run]
 
@@ -116,7 +118,7 @@ def _config(runs: _Runs, files: PlainFiles) -> dict[str, Any]:
 def _options(config: Config, runs: _Runs) -> dict[Split, dict[str, Any]]:
     sections: dict[Split, dict[str, Any]] = {split: {} for split in get_args(Split)}
     sections["all"]["options"] = {"runtime.inference": "true"} | ({"runtime.learn": "true"} if "learn" in runs else {})
-    for option in config.options:
+    for option in (option for option in config.options if not option.name.startswith(_DATABASE_OPTIONS)):
         sections[option.split].setdefault("options", {})[option.name] = option.value
     return sections
 

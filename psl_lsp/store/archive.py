@@ -24,6 +24,7 @@ from psl_lsp.model.config import Config, DataSource, Predicate
 from psl_lsp.model.decisions import Decision, checked_decision
 from psl_lsp.model.facts import Facts, Table
 from psl_lsp.model.model import EngineOptions, Model
+from psl_lsp.passwords import without_passwords
 from psl_lsp.progress import Progress
 from psl_lsp.source import Location, Source, Span
 from psl_lsp.syntax.document import Document, Fragment, Statement
@@ -71,7 +72,7 @@ def pack(archived: Archived, folder: Path) -> bytes:
         "lower_bound": solution.lower_bound,
         "max_violation": solution.max_violation,
         "relax": {"multiplier": options.relax_multiplier, "squared": options.relax_squared} if options.relax else None,
-        "files": [_file_entry(document, folder) for document in model.documents],
+        "files": [_file_entry(document, model, folder) for document in model.documents],
         "statements": [places[statement] for statement in model.statements],
         "rules": [
             places[rule.statement] | {"variables": list(rule.form.bound_variables)}
@@ -106,11 +107,12 @@ def _bindings(rule: GroundedRule, variables: list[str]) -> Ints:
     return np.array(columns, np.int32).reshape(len(variables), rule.row_count).T
 
 
-def _file_entry(document: Document, folder: Path) -> _Json:
+def _file_entry(document: Document, model: Model, folder: Path) -> _Json:
     """In a config, the text of a rule is not always what the file has at its place."""
+    is_config = model.config is not None and model.config.source.path == document.source.path
     return {
         "path": relative(document.source.path, folder),
-        "text": document.source.text,
+        "text": without_passwords(document.source.text) if is_config else document.source.text,
         "rules": [[statement.text, *statement.file_span] for statement in document.statements],
         "comments": [[comment.text, *comment.file_span] for comment in document.comments],
     }

@@ -7,6 +7,7 @@ import sqlalchemy as sql
 
 import psl_lsp
 from psl_lsp.model.data import cells, databases
+from tests.api.orchards import write_orchards
 from tests.cli.commands import run
 from tests.server.editor import editing, until
 from tests.sources.orchard import BELIEFS, ROWS, beliefs, failure, write_config, write_sqlite
@@ -143,6 +144,17 @@ def test_a_password_in_a_config_is_not_printed(tmp_path, entry, command):
     assert outcome.exit_code == 1
     assert "***" in outcome.output
     assert "hunter" not in outcome.output
+
+
+def test_the_login_that_linqs_uses_is_in_no_export_or_saved_run(tmp_path):
+    options = {"runtime.db.type": "Postgres", "postgres.password": "hunter2", "random.seed": 4}
+    session = psl_lsp.Session(write_orchards(tmp_path, options=options))
+    exported = psl_lsp.export(session.source, tmp_path / "plain").config.read_text()
+    assert [name for name in options if name in exported] == ["random.seed"]
+    session.save("first")
+    saved = session.open("first")
+    assert saved.beliefs("Frost") == session.current.beliefs("Frost")
+    assert "hunter" not in saved.run.model.documents[0].source.text
 
 
 def test_a_missing_sqlite_file_is_not_created(tmp_path):
