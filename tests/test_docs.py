@@ -41,7 +41,8 @@ def test_the_rules_of_the_language_page_parse():
 
 
 @pytest.mark.parametrize(
-    ("page", "folder"), [("inference.md", "."), ("learning.md", "."), ("data-sources.md", "."), ("steering.md", "examples/book-club")]
+    ("page", "folder"),
+    [("inference.md", "."), ("learning.md", "."), ("data-sources.md", "."), ("steering.md", "examples/book-club")],
 )
 def test_python_examples_run(page, folder, tmp_path, monkeypatch, capsys):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")

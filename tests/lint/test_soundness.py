@@ -20,7 +20,8 @@ def test_sound_rules_ground(integers, tmp_path):
     sound, found = check_text(model)
     grounded = ground_sound_rules(sound, load_facts(model))
     assert len(grounded.grounding.rules) == len(sound.distinct) > 200
-    blocking = {check.code for check in checks_of("rules") if check.severity == "error"}
+    # `bad-type` is about comments, which these rules do not have.
+    blocking = {check.code for check in checks_of("rules") if check.severity == "error"} - {"bad-type"}
     assert blocking - {finding.code for finding in found} == ({"mistyped-constant"} if integers == "false" else set())
 
 

@@ -53,7 +53,10 @@ def _connect(database: Path | str) -> sql.Connection:
     if url.get_backend_name() == "sqlite":
         return _open_sqlite(Path(url.database or "").absolute(), named)
     try:
-        return sql.create_engine(url, poolclass=sql.NullPool).connect()
+        engine = sql.create_engine(url, poolclass=sql.NullPool, pool_logging_name="psl_lsp")
+        # The pool would log the driver's words about a failed login.
+        engine.pool.logger.disabled = True  # type: ignore[union-attr]
+        return engine.connect()
     except ImportError as error:
         package = "'psl-lsp[postgresql]'" if url.drivername.startswith("postgresql") else error.name
         raise TableError(f"{named} needs the driver `{error.name}`. Try `pip install {package}`.") from None
