@@ -312,3 +312,9 @@ def test_the_laws_that_the_thesis_names_come_out(tmp_path, family, laws):
 def test_a_list_of_one_concept_gives_no_laws(tmp_path, words, sets):
     languages = {name: lambda *_, word=word: word.split() for name, word in zip("AB", words, strict=True)}
     assert not believed(run(tmp_path, [()], languages, sets))
+
+
+@needs_shared
+@pytest.mark.parametrize(("name", "automatic"), [("nel-dravidian", True), ("proto-purus", False)])
+def test_a_cldf_list_says_whether_a_program_found_its_cognates(name, automatic):
+    assert read_word_list(SHARED / "wordlists" / name).automatic_cognates == automatic

@@ -1,5 +1,7 @@
 """The default model. Idea generation searches for a short description of the family, and two phases judge it."""
 
+from threadpoolctl import threadpool_limits
+
 from psl_lsp import Runner
 from soinen_model.lexicon.words import WordList
 from soinen_model.soundlaws.comparative import changes, proto_sounds
@@ -24,7 +26,9 @@ def infer(runner: Runner, words: WordList, judgements: Judgements) -> Report:
     extra_sounds = named.difference(symbol for form in words.forms for symbol in form.sounds)
     key = words, list(judgements.items()), ancestor, extra_sounds
     if not _latest or _latest[0][0] != key:
-        _latest[:] = [(key, study(words, judgements, ancestor, extra_sounds, runner.progress))]
+        # The search multiplies thousands of small matrices, and threads would only wait for one another.
+        with threadpool_limits(1, "blas"):
+            _latest[:] = [(key, study(words, judgements, ancestor, extra_sounds, runner.progress))]
     known = _latest[0][1]
     found = proto_sounds.reconstruct(runner, known)
     return report_of(known, found, changes.infer(runner, known, found))
