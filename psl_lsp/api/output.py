@@ -11,7 +11,7 @@ from psl_lsp.diagnostics import UsageError
 from psl_lsp.engine.inference import Inference
 from psl_lsp.files import replacing
 from psl_lsp.model.facts import Facts, Table
-from psl_lsp.model.loading import dependencies
+from psl_lsp.model.loading import dependencies, load_model
 from psl_lsp.model.model import Model
 from psl_lsp.store.location import SUFFIX
 
@@ -42,9 +42,10 @@ def write_beliefs(inference: Inference, folder: Path) -> list[Path]:
 
 
 def refuse_to_replace_inputs(model: Model, outputs: Iterable[Path]) -> None:
-    inputs = [path for path in dependencies(model) if path.exists()]
-    for path in outputs:
-        if path.exists() and (path.resolve().suffix == SUFFIX or any(map(path.samefile, inputs))):
+    existing = [path for path in outputs if path.exists()]
+    inputs = [path for path in _inputs(model) if path.exists()] if existing else []
+    for path in existing:
+        if path.resolve().suffix == SUFFIX or any(map(path.samefile, inputs)):
             raise UsageError(f"The output would replace `{path}`, which the model reads. Choose another place.")
 
 
@@ -52,6 +53,18 @@ def belief_text(belief: float) -> str:
     """Enough digits that a sum of many beliefs still meets its constraint."""
     digits = f"{belief + 0.0:.9f}".rstrip("0")
     return digits + "0" * digits.endswith(".")
+
+
+def _inputs(model: Model) -> Iterator[Path]:
+    """Also its SQLite files, and the files of the other split, for which a rule file may have another config."""
+    models = [model]
+    if model.path.suffix.lower() == ".psl" and model.path.is_file():
+        models += [load_model(model.path, split="learn"), load_model(model.path, split="infer")]
+    for one in models:
+        yield from dependencies(one)
+        for query in one.config.queries if one.config else ():
+            if isinstance(query.database, Path):
+                yield query.database
 
 
 def _refuse_broken_rows(facts: Facts) -> None:

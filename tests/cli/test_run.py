@@ -7,6 +7,7 @@ from tests.api.orchards import sample, write_orchards
 from tests.cli.commands import run
 from tests.fixtures import write_files
 from tests.linqs import needs_linqs, run_linqs
+from tests.sources.orchard import write_config, write_sqlite
 
 OLD_STYLE = """
     2: Sensor(X) -> Frost(X) ^2
@@ -86,6 +87,22 @@ def test_a_wrong_call_is_refused(folder, arguments):
     before = write_orchards(folder).read_text()
     assert run("run", "--config", "model.json", *arguments).exit_code == 2
     assert (folder / "model.json").read_text() == before
+
+
+def test_no_output_replaces_the_data_of_the_other_split(folder):
+    held_out = "//- model-eval.data\npredicates: {Frost/1: open}\ntargets: {Frost: later.txt}\n//- later.txt\n3\n"
+    write_files(folder, OLD_STYLE.replace("01", "1"))
+    write_files(folder, held_out)
+    assert "would replace `later.txt`" in run("learn", "model.psl", "--output", "later.txt").stderr
+    assert "would replace `sensor.txt`" in run("run", "--model", "model.psl", "--groundrules", "sensor.txt").stderr
+    assert (folder / "later.txt").read_text().split() == ["3"]
+
+
+def test_no_output_replaces_a_database(folder):
+    config = write_config(folder, write_sqlite(folder / "seen.db"))
+    before = (folder / "seen.db").read_bytes()
+    assert run("run", "--config", config, "--groundrules", "seen.db").exit_code == 2
+    assert (folder / "seen.db").read_bytes() == before
 
 
 @needs_linqs
