@@ -65,8 +65,11 @@ def command(
         raise UsageError(f"`{more_evaluators[0]}` belongs to no flag. A config goes after `--config`.")
     evaluations = [evaluation_named(name) for name in (*evaluators, *more_evaluators)]
     learned_model = str(model.with_name(f"{model.stem}-learned.psl")) if model and learn is not None else None
+    # PSL 2.3 reports on the data that it has just learned from.
+    reports = bool(data) and learn is not None and bool(evaluations or {groundrules, satisfaction} != {None})
     flags = {
-        "runtime.inference": infer is not None and "true",
+        "runtime.inference": (infer is not None or reports) and "true",
+        _RESULTS: reports and infer is None and "false",
         "runtime.learn": learn is not None and "true",
         "runtime.learn.method": learn,
         "runtime.learn.output.model.path": learned_model,

@@ -105,6 +105,15 @@ def test_no_output_replaces_a_database(folder):
     assert (folder / "seen.db").read_bytes() == before
 
 
+def test_learning_alone_reports_on_its_own_data(folder):
+    write_files(folder, OLD_STYLE)
+    learning = ["run", "--learn", "--model", "model.psl", "--data", "model-learn.data", "--int-ids"]
+    outcome = run(*learning, "--eval", "ContinuousEvaluator", "--satisfaction", "held.txt")
+    assert float(re.search(r"\bMSE: ([\d.]+)", outcome.stdout)[1]) < 0.001
+    assert "FROST('1') =" not in outcome.stdout
+    assert (folder / "held.txt").read_text().startswith("Weight\tSquared?\tRule\tSatisfaction\n")
+
+
 @needs_linqs
 def test_outputs_are_those_of_linqs(folder):
     rules = ["2: Sensor(X) -> Frost(X) ^2", "0.5: !Frost(X) ^2", "1: Frost(X) = 0.5 * Rumour(X) ^2"]
