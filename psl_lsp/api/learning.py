@@ -1,5 +1,6 @@
 """Learning the weights of a model's rules from its truth data."""
 
+import re
 import time
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing
@@ -32,10 +33,13 @@ from psl_lsp.source import Location
 
 _LOSSES = {"squared-error": losses.squared_error, "perceptron": losses.perceptron, "energy": losses.energy}
 _METHODS = (*_LOSSES, "search")
-_CLASSES = {"StructuredPerceptron": "perceptron", "MaxLikelihoodMPE": "perceptron", "Energy": "energy"}
-_CLASSES |= dict.fromkeys(["SquaredError", "BinaryCrossEntropy"], "squared-error")
-_CLASSES |= dict.fromkeys(["GridSearch", "RandomGridSearch", "GuidedRandomGridSearch", "Hyperband"], "search")
-_CLASSES |= dict.fromkeys(["ContinuousRandomGridSearch", "GaussianProcessPrior"], "search")
+# The names of the learners of LINQS, by the method that is nearest to each.
+_CLASSES = {
+    "squared-error": "SquaredError|BinaryCrossEntropy",
+    "perceptron": "StructuredPerceptron|Max(Piecewise)?PseudoLikelihood|(Lazy)?MaxLikelihoodMPE",
+    "energy": "Energy",
+    "search": "(InitialWeight|Guided|Continuous)?((Random)?GridSearch|RankSearch|Hyperband)|GaussianProcessPrior",
+}
 _STEPS = 25
 # By default, descent ends after this many steps in a row without a gain of this share of the first squared error.
 _PATIENCE = 3
@@ -161,7 +165,7 @@ def improvements(load: Loader, plan: Plan, progress: Progress) -> Generator[Lear
 def _method(model: Model, plan: Plan) -> str:
     option = model.config and model.config.option("runtime.learn.method", "learn")
     name = plan.method or (option.value if option else _METHODS[0])
-    method = _CLASSES.get(name.rpartition(".")[2], name)
+    method = next((ours for ours, theirs in _CLASSES.items() if re.fullmatch(theirs, name.rpartition(".")[2])), name)
     if method not in _METHODS:
         raise UsageError(f"`{name}` is no way to learn. Expected {listed([f'`{one}`' for one in _METHODS], 'or')}.")
     return method

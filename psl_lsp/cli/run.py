@@ -1,6 +1,7 @@
 """`psl-lsp run`. Each flag of LINQS's command line stands for options of the config."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _RESULTS = "runtime.inference.output.results"
 _GROUND_RULES = "runtime.inference.output.groundrules"
+# Options of PSL 2.3, which had no config to hold them.
+_AIM = "weightlearning.evaluator"
+_RENAMED = {"votedperceptron.numsteps": "gradientdescent.numsteps"}
 
 
 @click.command("run")
@@ -79,13 +83,15 @@ def command(
         "runtime.db.intids": int_ids and "true",
     }
     options = {name: value for name, value in flags.items() if value} | dict(map(_definition, definitions))
+    aim = [replace(evaluation_named(options[_AIM]), primary=True)] if _AIM in options else []
 
     def load(*, split: "Split") -> "Model":
-        return overridden(load_model(path, data=(data or config) if model else data, split=split), options, evaluations)
+        loaded = load_model(path, data=(data or config) if model else data, split=split)
+        return overridden(loaded, options, evaluations if split == "infer" else [*evaluations, *aim])
 
     sys.exit(0 if run_phases(Phases.of(load), satisfaction, cluster, as_json=as_json) else 1)
 
 
 def _definition(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
-    return name, value if equals else "true"
+    return _RENAMED.get(name, name), value if equals else "true"

@@ -114,6 +114,16 @@ def test_learning_alone_reports_on_its_own_data(folder):
     assert (folder / "held.txt").read_text().startswith("Weight\tSquared?\tRule\tSatisfaction\n")
 
 
+@pytest.mark.parametrize(
+    ("learner", "method"), [("MaxPiecewisePseudoLikelihood", "perceptron"), ("InitialWeightRankSearch", "search")]
+)
+def test_the_learners_and_options_of_an_old_run_script(folder, learner, method):
+    options = ["-D", "weightlearning.evaluator=org.linqs.psl.AUCEvaluator", "-D", "votedperceptron.numsteps=1"]
+    said = run("run", "--config", write_orchards(folder), "--learn", learner, *options).stderr
+    assert "auroc went from" in said
+    assert ("(perceptron, 1 step," if method == "perceptron" else "(search,") in said
+
+
 @needs_linqs
 def test_outputs_are_those_of_linqs(folder):
     rules = ["2: Sensor(X) -> Frost(X) ^2", "0.5: !Frost(X) ^2", "1: Frost(X) = 0.5 * Rumour(X) ^2"]
