@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from psl_lsp.api.ground_rules import ground_rule_lines, linqs_atom, satisfaction_lines
-from psl_lsp.api.learned import Learned
+from psl_lsp.api.learned import Learned, original_for
 from psl_lsp.api.learning import Plan
 from psl_lsp.api.output import belief_text, refuse_to_replace_inputs, target_rows
 from psl_lsp.api.phases import Phases, evaluation_lines
@@ -32,6 +32,9 @@ def run_phases(phases: Phases, satisfaction: str | None, cluster: str | None, *,
     refuse_to_replace_inputs(phases.load(split="infer"), filter(None, outputs))
     learned = result = None
     if phases.learns:
+        if rules_path and (model := phases.load(split="learn")).statements:
+            # A wrong path should not cost the user the time of learning.
+            original_for(model, rules_path)
         with progress_bar() as progress:
             learned = phases.learn(Plan(executor=cluster), progress)
         show_learning(learned)

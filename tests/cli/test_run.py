@@ -124,6 +124,11 @@ def test_the_learners_and_options_of_an_old_run_script(folder, learner, method):
     assert ("(perceptron, 1 step," if method == "perceptron" else "(search,") in said
 
 
+def test_a_wrong_name_for_the_learned_rules_is_refused_before_learning(folder):
+    outcome = run("run", "-c", write_orchards(folder), "--learn", "-D", "runtime.learn.output.model.path=new.yaml")
+    assert (outcome.exit_code, outcome.stdout) == (2, "")
+
+
 @needs_linqs
 def test_outputs_are_those_of_linqs(folder):
     rules = ["2: Sensor(X) -> Frost(X) ^2", "0.5: !Frost(X) ^2", "1: Frost(X) = 0.5 * Rumour(X) ^2"]
