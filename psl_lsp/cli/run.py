@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from psl_lsp.model.model import Model
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_RESULTS = "runtime.inference.output.results"
-_GROUND_RULES = "runtime.inference.output.groundrules"
 # Options of PSL 2.3, which had no config to hold them.
 _AIM = "weightlearning.evaluator"
 _RENAMED = {"votedperceptron.numsteps": "gradientdescent.numsteps"}
@@ -58,7 +56,7 @@ def command(
 ) -> None:
     """Do what the command line of LINQS does: every phase that the config or the flags ask for."""
     from psl_lsp.api.phases import Phases
-    from psl_lsp.cli.run_phases import run_phases
+    from psl_lsp.cli.run_phases import GROUND_RULES, RESULTS, run_phases
     from psl_lsp.model.evaluations import evaluation_named
     from psl_lsp.model.loading import load_model
     from psl_lsp.model.splits import overridden
@@ -73,13 +71,13 @@ def command(
     reports = bool(data) and learn is not None and bool(evaluations or {groundrules, satisfaction} != {None})
     flags = {
         "runtime.inference": (infer is not None or reports) and "true",
-        _RESULTS: reports and infer is None and "false",
+        RESULTS: reports and infer is None and "false",
         "runtime.learn": learn is not None and "true",
         "runtime.learn.method": learn,
         "runtime.learn.output.model.path": learned_model,
-        f"{_RESULTS}.dir": output,
-        _GROUND_RULES: groundrules is not None and "true",
-        f"{_GROUND_RULES}.path": groundrules,
+        f"{RESULTS}.dir": output,
+        GROUND_RULES: groundrules is not None and "true",
+        f"{GROUND_RULES}.path": groundrules,
         "runtime.db.intids": int_ids and "true",
     }
     options = {name: value for name, value in flags.items() if value} | dict(map(_definition, definitions))

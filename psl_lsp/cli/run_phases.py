@@ -21,14 +21,14 @@ from psl_lsp.cli.terminal import progress_bar, show_diagnostics
 from psl_lsp.files import replacing
 from psl_lsp.model.options import is_on
 
-_RESULTS = "runtime.inference.output.results"
-_GROUND_RULES = "runtime.inference.output.groundrules"
+RESULTS = "runtime.inference.output.results"
+GROUND_RULES = "runtime.inference.output.groundrules"
 
 
 def run_phases(phases: Phases, satisfaction: str | None, cluster: str | None, *, as_json: bool) -> bool:
     """Whether all ended well. `satisfaction` is a path, or empty for standard output."""
     rules_path = phases.path("runtime.learn.output.model.path", "learn")
-    outputs = [rules_path, phases.path(f"{_GROUND_RULES}.path", "infer"), Path(satisfaction) if satisfaction else None]
+    outputs = [rules_path, phases.path(f"{GROUND_RULES}.path", "infer"), Path(satisfaction) if satisfaction else None]
     refuse_to_replace_inputs(phases.load(split="infer"), filter(None, outputs))
     learned = result = None
     if phases.learns:
@@ -57,12 +57,12 @@ def _put_inference(phases: Phases, result: Result, satisfaction: str | None, *, 
     inference = result.run.inference
     if warnings := [found for found in result.diagnostics if found.severity == "warning"]:
         show_diagnostics(warnings)
-    if is_on(phases.config, _GROUND_RULES, "infer"):
-        _put(ground_rule_lines(inference), phases.path(f"{_GROUND_RULES}.path", "infer"), quiet=quiet)
+    if is_on(phases.config, GROUND_RULES, "infer"):
+        _put(ground_rule_lines(inference), phases.path(f"{GROUND_RULES}.path", "infer"), quiet=quiet)
     if satisfaction is not None:
         _put(satisfaction_lines(inference), Path(satisfaction) if satisfaction else None, quiet=quiet)
-    if is_on(phases.config, _RESULTS, "infer"):
-        if folder := phases.path(f"{_RESULTS}.dir", "infer"):
+    if is_on(phases.config, RESULTS, "infer"):
+        if folder := phases.path(f"{RESULTS}.dir", "infer"):
             result.write(folder)
         else:
             _put(_belief_lines(result), None, quiet=quiet)
