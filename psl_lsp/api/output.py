@@ -16,6 +16,7 @@ from psl_lsp.model.model import Model
 from psl_lsp.store.location import SUFFIX
 
 _SEPARATOR = re.compile(r"[\t\r\n]")
+_SQLITE_HEADER = b"SQLite format 3\0"
 
 
 def target_rows(inference: Inference, table: Table) -> Iterator[tuple[tuple[str, ...], float]]:
@@ -47,6 +48,8 @@ def refuse_to_replace_inputs(model: Model, outputs: Iterable[Path]) -> None:
     for path in existing:
         if path.resolve().suffix == SUFFIX or any(map(path.samefile, inputs)):
             raise UsageError(f"The output would replace `{path}`, which the model reads. Choose another place.")
+        if path.is_file() and _is_database(path):
+            raise UsageError(f"The output would replace the database `{path}`. Choose another place.")
 
 
 def belief_text(belief: float) -> str:
@@ -56,15 +59,17 @@ def belief_text(belief: float) -> str:
 
 
 def _inputs(model: Model) -> Iterator[Path]:
-    """Also its SQLite files, and the files of the other split, for which a rule file may have another config."""
-    models = [model]
+    """Also the files of the other split, for which a rule file may have another config."""
+    yield from dependencies(model)
     if model.path.suffix.lower() == ".psl" and model.path.is_file():
-        models += [load_model(model.path, split="learn"), load_model(model.path, split="infer")]
-    for one in models:
-        yield from dependencies(one)
-        for query in one.config.queries if one.config else ():
-            if isinstance(query.database, Path):
-                yield query.database
+        yield from dependencies(load_model(model.path, split="learn"))
+        yield from dependencies(load_model(model.path, split="infer"))
+
+
+def _is_database(path: Path) -> bool:
+    """The content decides, since a config may name its database only through the environment."""
+    with path.open("rb") as stream:
+        return stream.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
 
 
 def _refuse_broken_rows(facts: Facts) -> None:

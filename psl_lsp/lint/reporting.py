@@ -106,7 +106,7 @@ def _fully_checked(model: Model, found: list[Diagnostic], with_data: bool) -> se
     in_any_split = sum(len(document.statements) for document in model.documents)
     has_all_rules = 0 < len(model.statements) == in_any_split
     has_gaps = any(finding.code in _GAPS_IN_DATA and finding.severity != "hint" for finding in found)
-    if not (with_data and model.config and has_all_rules) or has_gaps or model.config.queries:
+    if not (with_data and model.config and has_all_rules) or has_gaps or model.config.has_queries:
         codes = {code for code in codes if not needs_data(code)}
     if not (model.config and has_all_rules):
         codes = {code for code in codes if not needs_config(code)}

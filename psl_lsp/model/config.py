@@ -153,9 +153,9 @@ class Config:
         return [(source.content, source) for source in sources if isinstance(source.content, Path)]
 
     @cached_property
-    def queries(self) -> list[Query]:
+    def has_queries(self) -> bool:
         sources = (source for predicate in self.predicates.values() for source in predicate.sources)
-        return [source.content for source in sources if isinstance(source.content, Query)]
+        return any(isinstance(source.content, Query) for source in sources)
 
     @cached_property
     def data_places(self) -> dict[Path, list[Location]]:

@@ -118,7 +118,7 @@ def live_step(
     from psl_lsp.model.data import load_facts
 
     facts = load_facts(model, progress)
-    if model.config and model.config.queries and not all(table.complete for table in facts.tables.values()):
+    if model.config and model.config.has_queries and not all(table.complete for table in facts.tables.values()):
         raise UsageError("Only an explicit run reads a database.")
     if model.types.signatures and len(facts.target_atoms) > max_groundings:
         raise UsageError("The types generate too many targets for live mode.")

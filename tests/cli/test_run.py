@@ -98,8 +98,9 @@ def test_no_output_replaces_the_data_of_the_other_split(folder):
     assert (folder / "later.txt").read_text().split() == ["3"]
 
 
-def test_no_output_replaces_a_database(folder):
-    config = write_config(folder, write_sqlite(folder / "seen.db"))
+def test_no_output_replaces_a_database(folder, monkeypatch):
+    monkeypatch.setenv("SEEN", write_sqlite(folder / "seen.db")["database"])
+    config = write_config(folder, {"database": "$SEEN", "table": "seen"})
     before = (folder / "seen.db").read_bytes()
     assert run("run", "--config", config, "--groundrules", "seen.db").exit_code == 2
     assert (folder / "seen.db").read_bytes() == before

@@ -33,7 +33,7 @@ def load_facts(model: Model, progress: Progress = silent, *, connect: bool = Fal
         return Facts([], {})
     stamps = {path: stamp_of(path) for path, source in config.data_files if source.split in ("all", split)}
     recent = list(_recent)
-    for load in () if connect and config.queries else recent:
+    for load in () if connect and config.has_queries else recent:
         if (load.split, load.stamps, load.config.complete) == (
             split,
             stamps,
