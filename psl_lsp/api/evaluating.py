@@ -38,10 +38,10 @@ class Contribution(NamedTuple):
 
 
 def evaluate(
-    paths: Iterable[str | PathLike[str]], *, executor: Where = None, progress: Progress = silent
+    paths: str | PathLike[str] | Iterable[str | PathLike[str]], *, executor: Where = None, progress: Progress = silent
 ) -> list[Summary]:
     """For each model, learns if its config asks for that, infers, and returns the summary. No file is written."""
-    models = [absolute(Path(path)) for path in paths]
+    models = [absolute(Path(path)) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
     seconds = sum(map(_guessed_seconds, models)) if len(models) > 1 else 0
     with executor_for(executor, seconds) as pool:
         outcomes = results_of(pool, _summary_of, models, progress, "Evaluating")

@@ -65,6 +65,8 @@ def learn(
     `method` is `squared-error`, `perceptron`, `energy` or `search`, and the weights with the best `metric` are kept.
     Data can be given as to `infer`. After Ctrl-C it returns the best so far. No file is changed.
     """
+    if steps is not None and steps < 0:
+        raise UsageError("`steps` cannot be below 0.")
     given = given_data(observations, targets, truth)
 
     def load(*, split: Split) -> Model:

@@ -142,3 +142,14 @@ def test_a_contribution_is_the_difference_that_switching_the_rule_off_makes(tmp_
     error = session.current.metrics["Frost"]["mse"]
     assert [one.gain for one in found] == pytest.approx([score - error for score in without], abs=1e-8)
     assert found[0].gain > 0.1
+
+
+def test_one_path_is_evaluated_like_a_list_of_one(tmp_path):
+    config = write_orchards(tmp_path)
+    for path in (config, str(config)):
+        assert [summary["metrics"] for summary in psl_lsp.evaluate(path)] == [psl_lsp.infer(config).metrics]
+
+
+def test_a_negative_number_of_steps_is_refused(tmp_path):
+    with pytest.raises(psl_lsp.UsageError, match="steps"):
+        psl_lsp.learn(write_orchards(tmp_path), steps=-1)
