@@ -284,6 +284,14 @@ def test_the_next_best_context_replaces_the_first_once_it_is_fixed(tmp_path):
     assert believed(project.decide("changes", "fix", rival["atom"], 1).report) == {"A p > h / # _ V"}
 
 
+def test_a_rejected_correspondence_loses_its_belief_and_its_laws(project):
+    atom = 'Pcor("Hawaiian:n Maori:ŋ Rarotongan:ŋ Samoan:ŋ Tongan:ŋ")'
+    assert "Hawaiian ŋ > n" in believed(project.run().report)
+    report = project.decide("proto-sounds", "reject", atom).report
+    assert [one["belief"] for one in report["correspondences"] if one["atom"] == atom] == [0]
+    assert "Hawaiian ŋ > n" not in believed(report)
+
+
 def test_decisions_overrule_the_model_and_survive_a_new_run(project):
     project.run()
     project.decide("proto-sounds", "add", 'Prec("Hawaiian:l Maori:r Rarotongan:r Samoan:l Tongan:l", "ɾ")', 1)

@@ -72,7 +72,9 @@ def reconstruct(runner: Runner, study: Study) -> Reconstructed:
     protos[(analysis.sites.protos == NONE) & (analysis.columns.cells == MISSING).all(axis=1)] = NONE
     final = analysis.with_protos(protos)
     final = final if final is analysis else final.refitted(analysis.evidence)
-    return Reconstructed(correspondences, members, facts["Pcor"], solved["Prec"], solved["Pinv"], final, beliefs)
+    overruled = runner.decided(PHASE, "Pcor", ["add", "fix", "reject"])
+    regularity = facts["Pcor"] | {atom: value for atom, value in overruled.items() if value is not None}
+    return Reconstructed(correspondences, members, regularity, solved["Prec"], solved["Pinv"], final, beliefs)
 
 
 def _source_facts(analysis: Analysis, vector: Indices, rows: Indices) -> dict[str, dict[int, float]]:
