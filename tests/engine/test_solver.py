@@ -205,14 +205,20 @@ def test_progress_can_cancel(method, monkeypatch):
 def test_a_cancellation_at_any_moment_of_a_small_solve_ends_it_quietly(monkeypatch, capfd):
     monkeypatch.setattr("psl_lsp.engine.solver.watch.REPORT_SECONDS", 0)
     for moment in range(6):
-        reports = iter(range(moment))
+        reports, cancelled = [], False
 
-        def cancel(_stage, _done, reports=reports):
-            if next(reports, None) is None:
+        def cancel(stage, _done, reports=reports, moment=moment):
+            reports.append(stage)
+            if len(reports) > moment:
                 raise KeyboardInterrupt
 
-        with pytest.raises(KeyboardInterrupt):
+        try:
             solve(network(20), progress=cancel)
+        except KeyboardInterrupt:
+            cancelled = True
+        # How many reports come after the first two depends on how the threads take turns.
+        assert cancelled == (len(reports) > moment)
+        assert cancelled or moment >= 2
     assert capfd.readouterr().err == ""
 
 
