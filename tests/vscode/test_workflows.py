@@ -87,6 +87,39 @@ def test_the_panel_follows_the_cursor_and_the_edits(open_window, tmp_path):
     expect(panel.get_by_role("heading", level=1)).to_have_text("Heat spreads.")
 
 
+def test_filtering_trying_and_saving(open_window, tmp_path):
+    window = open_window(write_heat(tmp_path))
+    panel, moved = window.panel, window.panel.get_by_label("What moved", exact=True)
+    atoms = panel.get_by_role("listbox").get_by_role("option")
+    window.command("PSL: Run Inference")
+    expect(atoms).to_have_count(2)
+    panel.get_by_label("Predicate", exact=True).select_option("Hot")
+    panel.get_by_label("Argument 1").fill("stove")
+    expect(atoms).to_have_count(1)
+    atoms.click()
+
+    button(panel, "What if…").click()
+    panel.get_by_label("Value", exact=True).fill("1")
+    button(panel, "Try").click()
+    expect(moved).to_contain_text('Hot("pot")0.20 → 0.50')
+    panel.get_by_role("tab", name="Runs").click()
+    panel.get_by_label("Name of the run").fill("blaze")
+    button(panel, "Save").click()
+    expect(panel.get_by_role("heading", name="1 saved run")).to_be_visible()
+    button(panel, "Discard").click()
+    button(panel, "Open").click()
+    expect(panel.get_by_text("Showing “blaze”.")).to_be_visible()
+    button(panel, "Close").click()
+    button(panel, "Delete blaze").click()
+    button(window.page.locator(".monaco-dialog-box"), "Delete").click()
+    expect(panel.get_by_role("heading", name="0 saved runs")).to_be_visible()
+
+    window.click_text("Near(X, Y)")
+    panel.get_by_label("Weight", exact=True).fill("0")
+    button(panel, "Try weight").click()
+    expect(moved).to_contain_text('Hot("pot")0.20 → 0.00')
+
+
 def test_constants_stay_text(open_window, tmp_path):
     image, link = "<img/src=x/onerror=alert(1)>", "[x](command:psl.showLog)"
     window = open_window(write_heat(tmp_path, image, link))
