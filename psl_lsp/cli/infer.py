@@ -13,6 +13,7 @@ from psl_lsp.cli.options import data_option, decisions_option, json_option, mode
 from psl_lsp.cli.reports import json_text, record_of
 from psl_lsp.cli.terminal import note_decisions, progress_bar, show_diagnostics
 from psl_lsp.diagnostics import Diagnostic, ModelError, counted
+from psl_lsp.engine import MAX_VIOLATION
 
 if TYPE_CHECKING:
     from psl_lsp.api.result import Result
@@ -85,8 +86,6 @@ def _headlines(scores: dict[str, float]) -> str:
 
 
 def verdict(run: "Run") -> str:
-    from psl_lsp.engine.solver.certificate import MAX_VIOLATION
-
     summary, solution = run.summary, run.inference.solution
     missed = f", but a constraint is missed by {solution.max_violation:.3g}" * (solution.max_violation > MAX_VIOLATION)
     status = click.style(summary["status"], fg="green" if summary["status"] == "optimal" else "yellow", bold=True)

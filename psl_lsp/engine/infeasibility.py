@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from psl_lsp.arrays import Flags, Floats, Ints
+from psl_lsp.engine import MAX_VIOLATION
 from psl_lsp.engine.problem import Problem
-from psl_lsp.engine.solver.certificate import MAX_VIOLATION
 from psl_lsp.engine.solver.feasibility import ROUNDING, check_feasibility, region_within
 from psl_lsp.engine.solver.matrix import Matrix
 from psl_lsp.engine.solver.watch import Watch

@@ -27,14 +27,6 @@ EXACT_EFFORT = 5_000_000
 ROUGH_EFFORT = 100_000
 
 
-def atom_range(problem: Problem, solution: Solution, atom: int) -> tuple[float, float]:
-    return Ranges(problem, solution).of(atom)
-
-
-def undecided_atoms(problem: Problem, solution: Solution) -> Ints:
-    return Ranges(problem, solution).undecided()
-
-
 class Ranges:
     """Answers questions about one optimal solution, and keeps the work that they share."""
 

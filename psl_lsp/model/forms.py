@@ -26,6 +26,7 @@ from psl_lsp.syntax.tree import (
     SummationVariable,
     Variable,
     children,
+    conjuncts,
     is_scalar,
     literals,
     ungrouped,
@@ -114,7 +115,9 @@ class LinearForm:
         return (
             _coefficient_key(self.constant),
             frozenset((structure(guard.comparison), guard.wanted) for guard in self.guards),
-            frozenset((found.variable.name, part) for found in self.filters for part in _conjuncts(found.condition)),
+            frozenset(
+                (found.variable.name, structure(part)) for found in self.filters for part in conjuncts(found.condition)
+            ),
             self.rule.relation if isinstance(self.rule, ArithmeticRule) else None,
             self.hard,
         )
@@ -195,13 +198,6 @@ def _summands(expression: Expression, sign: float) -> Iterator[Product]:
             yield Product(("*", *factor_operators), (Number(sign, span), *parts), span)
         case single:
             yield Product(("*", "*"), (Number(sign, single.span), single), single.span)
-
-
-def _conjuncts(condition: Expression) -> list[Hashable]:
-    junction = ungrouped(condition)
-    if isinstance(junction, Junction) and junction.operator == "&":
-        return [conjunct for part in junction.parts for conjunct in _conjuncts(part)]
-    return [structure(condition)]
 
 
 def _coefficient_key(coefficient: Expression) -> Hashable:

@@ -56,6 +56,11 @@ class Atom:
     def name_span(self) -> Span:
         return Span(self.span.start, self.span.start + len(self.name))
 
+    @property
+    def variables(self) -> list[str]:
+        """The names of its plain variables, each once."""
+        return list(dict.fromkeys(argument.name for argument in self.arguments if isinstance(argument, Variable)))
+
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
@@ -245,6 +250,15 @@ def ungrouped(expression: Expression) -> Expression:
     while isinstance(expression, Group):
         expression = expression.inner
     return expression
+
+
+def conjuncts(formula: Expression) -> list[Expression]:
+    """The parts that must all hold, however they are grouped."""
+    match ungrouped(formula):
+        case Junction(operator="&", parts=parts):
+            return [conjunct for part in parts for conjunct in conjuncts(part)]
+        case single:
+            return [single]
 
 
 def is_scalar(expression: Node) -> bool:

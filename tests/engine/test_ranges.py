@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from psl_lsp.engine.ranges import Ranges, atom_range, undecided_atoms
+from psl_lsp.engine.ranges import Ranges
 from psl_lsp.engine.solver import solve
 from tests.engine.problems import HARD, least_over_optima, network, problem_of, random_problem, row
 
@@ -16,20 +16,20 @@ def exact_ranges(problem, beliefs):
 def test_atom_between_two_slack_rules_is_undecided():
     problem = problem_of(3, row({0: -1}, 0.2), row({0: 1}, -0.7, squared=True), row({1: 1}, -0.4, equality=True))
     solution = solve(problem)
-    assert [atom_range(problem, solution, atom) for atom in range(3)] == [(0.2, 0.7), (0.4, 0.4), (0, 1)]
-    assert undecided_atoms(problem, solution).tolist() == [0, 2]
+    assert [Ranges(problem, solution).of(atom) for atom in range(3)] == [(0.2, 0.7), (0.4, 0.4), (0, 1)]
+    assert Ranges(problem, solution).undecided().tolist() == [0, 2]
 
 
 def test_atoms_that_can_only_move_together_are_undecided():
     problem = problem_of(2, row({0: 1, 1: 1}, -1, HARD, equality=True), row({0: 1}, 0), row({1: 1}, 0))
     solution = solve(problem)
-    assert atom_range(problem, solution, 0) == (0, 1)
-    assert undecided_atoms(problem, solution).tolist() == [0, 1]
+    assert Ranges(problem, solution).of(0) == (0, 1)
+    assert Ranges(problem, solution).undecided().tolist() == [0, 1]
 
 
 def test_faint_prior_decides_an_atom():
     problem = problem_of(2, row({0: 1}, 0, 0.001, squared=True), row({0: 1, 1: -1}, 0, 1e4), row({1: -1}, 1, 1e4))
-    assert not len(undecided_atoms(problem, solve(problem)))
+    assert not len(Ranges(problem, solve(problem)).undecided())
 
 
 @pytest.mark.parametrize("seed", range(15))

@@ -7,14 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from psl_lsp.arrays import Flags, Ints
+from psl_lsp.engine import MAX_VIOLATION
 from psl_lsp.engine.grounding.bindings import Bindings
 from psl_lsp.engine.grounding.index import Index
 from psl_lsp.engine.grounding.instances import Instances, Rows, instantiate
 from psl_lsp.engine.grounding.join import Plan, run_join
-from psl_lsp.syntax.tree import Atom, Variable
-
-# Observations may miss a constraint by this much, as a solution may.
-_TOLERANCE = 1e-5
+from psl_lsp.syntax.tree import Atom
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +45,7 @@ def ground_block(plan: Plan, advance: Callable[[int], None]) -> tuple[Block, lis
         if form.hard:
             observed = instances.where(needed & ~instances.has_target & (instances.atom_counts > 0))
             distances = np.abs(observed.constants) if form.equality else observed.constants
-            broken.add(observed.bindings.where(distances > _TOLERANCE))
+            broken.add(observed.bindings.where(distances > MAX_VIOLATION))
         usable = instances.where(needed & instances.has_target)
         complete = np.ones(usable.size, np.bool_)
         for term, unlisted in _unlisted_targets(usable):
@@ -91,7 +89,7 @@ def _unlisted_targets(instances: Instances) -> Iterator[tuple[int, Flags]]:
 
 
 def _one_per_atom(atom: Atom, bindings: Bindings) -> Bindings:
-    codes = [bindings.codes(argument.name) for argument in atom.arguments if isinstance(argument, Variable)]
+    codes = [bindings.codes(name) for name in atom.variables]
     return bindings.take(Index(np.arange(bindings.size), codes, bindings.catalog.absent).firsts[:-1])
 
 

@@ -55,7 +55,7 @@ def plan_join(form: LinearForm, catalog: Catalog) -> Plan:
     while selections:
         term, index, groups = _cheapest(form, selections, sample)
         atom = form.terms[term].atom
-        shared = tuple(name for name in _variables(atom) if name in sample.origins)
+        shared = tuple(name for name in atom.variables if name in sample.origins)
         total = int(index.sizes.take(groups).sum())
         matches = total * scale
         if total > SAMPLE_SIZE:
@@ -107,9 +107,10 @@ def _advance(bindings: Bindings, step: Step, later: list[Step]) -> Iterator[Bind
     """
     fresh = _fresh_variables(step.atom, bindings)
     for detour in (other for other in later if fresh and _fresh_variables(other.atom, bindings) == fresh):
-        at_hub = _match_counts(bindings, step) > HUB_DEGREE
+        counts = _match_counts(bindings, step)
+        at_hub = counts > HUB_DEGREE
         if at_hub.any():
-            at_hub &= _match_counts(bindings, step) > 2 * _match_counts(bindings, detour)
+            at_hub &= counts > 2 * _match_counts(bindings, detour)
             for found in _matches(bindings.where(at_hub), detour):
                 yield from (_guarded(batch, step.guards) for batch in _matches(found, step))
             bindings = bindings.where(~at_hub)
@@ -164,9 +165,5 @@ def _is_decided(guard: Guard, bindings: Bindings) -> bool:
     return all(side.name in bindings.origins for side in children(guard.comparison) if isinstance(side, Variable))
 
 
-def _variables(atom: Atom) -> list[str]:
-    return list(dict.fromkeys(argument.name for argument in atom.arguments if isinstance(argument, Variable)))
-
-
 def _fresh_variables(atom: Atom, bindings: Bindings) -> set[str]:
-    return {name for name in _variables(atom) if name not in bindings.origins}
+    return {name for name in atom.variables if name not in bindings.origins}

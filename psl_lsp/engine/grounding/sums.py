@@ -1,7 +1,5 @@
 """The atoms that a sum covers under each binding."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from psl_lsp.arrays import Ints
@@ -9,7 +7,7 @@ from psl_lsp.engine.grounding.bindings import Bindings
 from psl_lsp.engine.grounding.catalog import listed
 from psl_lsp.engine.grounding.join import members
 from psl_lsp.model.forms import LinearForm, Term
-from psl_lsp.syntax.tree import Atom, Expression, Filter, Junction, Variable, ungrouped
+from psl_lsp.syntax.tree import Atom, Filter, conjuncts
 
 # Rows are matched under a number that no term has, as a term's own row may be where a plain variable comes from.
 _SPARE_TERM = -1
@@ -42,8 +40,8 @@ def _guide(form: LinearForm, term: Term, bindings: Bindings) -> tuple[Atom, Ints
     """
     atoms = [term.atom]
     if len(term.summed) == 1:
-        required = (atom for condition in _filters(form, term) for atom in _required_atoms(condition.condition))
-        atoms += [atom for atom in required if _holds_variable(atom, term.summed[0])]
+        required = (part for condition in _filters(form, term) for part in conjuncts(condition.condition))
+        atoms += [part for part in required if isinstance(part, Atom) and term.summed[0] in part.variables]
     probes = [bindings.probe(atom, listed(atom)) for atom in atoms]
     counts = [index.sizes.take(groups) for index, groups in probes]
     return min(zip(atoms, counts, strict=True), key=lambda option: int(option[1].sum()))
@@ -51,16 +49,3 @@ def _guide(form: LinearForm, term: Term, bindings: Bindings) -> tuple[Atom, Ints
 
 def _filters(form: LinearForm, term: Term) -> list[Filter]:
     return [condition for condition in form.filters if condition.variable.name in term.summed]
-
-
-def _required_atoms(condition: Expression) -> Iterator[Atom]:
-    match ungrouped(condition):
-        case Atom() as atom:
-            yield atom
-        case Junction(operator="&", parts=parts):
-            for part in parts:
-                yield from _required_atoms(part)
-
-
-def _holds_variable(atom: Atom, name: str) -> bool:
-    return any(isinstance(argument, Variable) and argument.name == name for argument in atom.arguments)

@@ -4,9 +4,10 @@ from contextlib import nullcontext
 
 import numpy as np
 
+from psl_lsp.engine import MAX_VIOLATION
 from psl_lsp.engine.problem import Problem, Solution
 from psl_lsp.engine.solver import threads
-from psl_lsp.engine.solver.certificate import GAP_PER_WEIGHT, MAX_VIOLATION, RELATIVE_GAP, certify, largest_weight
+from psl_lsp.engine.solver.certificate import GAP_PER_WEIGHT, RELATIVE_GAP, certify, largest_weight
 from psl_lsp.engine.solver.components import Components, connected_components
 from psl_lsp.engine.solver.exact import solve_components_exactly
 from psl_lsp.engine.solver.feasibility import check_feasibility, loosen

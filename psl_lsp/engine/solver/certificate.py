@@ -3,6 +3,7 @@
 import numpy as np
 
 from psl_lsp.arrays import Floats
+from psl_lsp.engine import MAX_VIOLATION
 from psl_lsp.engine.problem import Problem, Solution, Status
 from psl_lsp.engine.solver.components import Components
 from psl_lsp.engine.solver.matrix import Matrix, sums_by
@@ -10,7 +11,6 @@ from psl_lsp.engine.solver.threads import map_blocks
 
 RELATIVE_GAP = 1e-4
 GAP_PER_WEIGHT = 1e-9
-MAX_VIOLATION = 1e-5
 
 
 def certify(problem: Problem, components: Components, beliefs: Floats, duals: Floats) -> Solution:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from psl_lsp.arrays import Floats, Ints
+from psl_lsp.engine import MAX_VIOLATION
 from psl_lsp.engine.problem import Problem
-from psl_lsp.engine.solver.certificate import MAX_VIOLATION
 from psl_lsp.engine.solver.components import connected_components
 from psl_lsp.engine.solver.matrix import Matrix, maxima_by, sums_by
 from psl_lsp.engine.solver.polytope import Polytope

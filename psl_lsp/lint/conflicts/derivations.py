@@ -3,7 +3,8 @@
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from psl_lsp.lint.conflicts.inequalities import TOLERANCE, Inequality, greatest, least, merged
+from psl_lsp.engine import MAX_VIOLATION
+from psl_lsp.lint.conflicts.inequalities import Inequality, greatest, least, merged
 from psl_lsp.lint.conflicts.quantities import Quantity, cover
 from psl_lsp.lint.conflicts.terms import Condition, Substitution, Term, Unknown, assume
 from psl_lsp.syntax.tree import Rule
@@ -39,7 +40,7 @@ class Derivation(NamedTuple):
 
     @property
     def is_contradiction(self) -> bool:
-        return self.shortfall > TOLERANCE * sum([use.factor for use in self.uses])
+        return self.shortfall > MAX_VIOLATION * sum([use.factor for use in self.uses])
 
     @property
     def is_vacuous(self) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
+from psl_lsp.engine import MAX_VIOLATION
 from psl_lsp.lint.conflicts.quantities import Kind, Quantity
 from psl_lsp.lint.conflicts.terms import COMPARISONS, Condition, Substitution, Summed, Term, Unknown
 from psl_lsp.model.forms import LinearForm, form_of
@@ -24,13 +25,10 @@ from psl_lsp.syntax.tree import (
     SummationVariable,
     Variable,
     children,
+    conjuncts,
     literals,
-    ungrouped,
     walk,
 )
-
-# Constraints may be missed by this much, as in a solution.
-TOLERANCE = 1e-5
 
 K = TypeVar("K")
 Addends = tuple[tuple[Quantity, float], ...]
@@ -87,9 +85,9 @@ def inequalities_of(rule: Rule) -> tuple[Inequality, ...]:
         Inequality(rule, tuple((quantity, sign * size) for quantity, size in addends), sign * scaled[1], tuple(guards))
         for sign in ((1, -1) if form.equality else (1,))
     ]
-    if any(side.constant + least(merged(side.addends).items()) > TOLERANCE for side in sides):
+    if any(side.constant + least(merged(side.addends).items()) > MAX_VIOLATION for side in sides):
         return ()
-    return tuple(side for side in sides if side.constant + greatest(side.addends) > TOLERANCE)
+    return tuple(side for side in sides if side.constant + greatest(side.addends) > MAX_VIOLATION)
 
 
 def over_all_summands(inequality: Inequality, position: int, pattern: Quantity) -> Iterator[Inequality]:
@@ -160,12 +158,8 @@ def _scaled(form: LinearForm) -> tuple[list[tuple[Kind, float]], float] | None:
 def _filters(form: LinearForm, atom: Atom) -> Iterator[Condition]:
     """Everything that a summand of the atom must pass, split at each `&`."""
     summed = _summed_in(atom)
-    pending = [condition.condition for condition in form.filters if condition.variable.name in summed]
-    while pending:
-        formula = ungrouped(pending.pop())
-        if isinstance(formula, Junction) and formula.operator == "&":
-            pending += formula.parts
-            continue
+    conditions = [condition.condition for condition in form.filters if condition.variable.name in summed]
+    for formula in reversed([part for condition in conditions for part in conjuncts(condition)]):
         [(literal, negated), *others] = literals(formula)
         if isinstance(literal, Comparison) and not others:
             yield _guard(literal, not negated, summed)

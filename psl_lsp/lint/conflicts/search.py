@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, islice
 
+from psl_lsp.engine import MAX_VIOLATION
 from psl_lsp.lint.conflicts.derivations import Derivation, start_from
-from psl_lsp.lint.conflicts.inequalities import TOLERANCE, Inequality, inequalities_of, over_all_summands
+from psl_lsp.lint.conflicts.inequalities import Inequality, inequalities_of, over_all_summands
 from psl_lsp.lint.conflicts.quantities import Quantity
 from psl_lsp.lint.conflicts.terms import Summed
 from psl_lsp.syntax.tree import Atom, Rule
@@ -71,11 +72,11 @@ def _simplified(found: Derivation) -> Derivation:
 def _contradictions(group: _Group, steps: int) -> Iterator[Derivation]:
     inequalities = [found for rule in group if len(rule.all(Atom)) <= MAX_ADDENDS for found in inequalities_of(rule)]
     # Every contradiction needs an inequality that fails with all atoms at 0. Logical rules never do.
-    if not any(inequality.constant > TOLERANCE for inequality in inequalities):
+    if not any(inequality.constant > MAX_VIOLATION for inequality in inequalities):
         return
     inequalities += _for_sums(inequalities)
     partners = _Partners(inequalities)
-    searches = deque((seed, _attempts(seed, partners)) for seed in inequalities if seed.constant > TOLERANCE)
+    searches = deque((seed, _attempts(seed, partners)) for seed in inequalities if seed.constant > MAX_VIOLATION)
     blamed: set[Rule] = set()
     # The searches take turns, so that one that never ends cannot starve the others.
     while searches and steps:

@@ -32,7 +32,6 @@ from psl_lsp.lint.check import Check
 from psl_lsp.lint.data_stage import MATCHES_PER_GROUNDING, Grounded
 from psl_lsp.lint.evidence.wording import written
 from psl_lsp.syntax.document import Statement
-from psl_lsp.syntax.tree import Atom, Variable
 
 CHECK = Check("too-many-groundings", "error")
 
@@ -88,17 +87,13 @@ def _on_the_cause(statement: Statement, size: Size, problem: str) -> Diagnostic:
         growth = f"takes the matches from {_amount(steps[position - 1].survivors, size)} to {matches}"
         if step.shared:
             shared = listed([f"`{name}`" for name in step.shared])
-            partner = next(other for other in earlier if step.shared[0] in _variables(other))
+            partner = next(other for other in earlier if step.shared[0] in other.variables)
             join = f"Joining `{written(atom)}` with `{written(partner)}` on {shared} {growth}."
         else:
             others = listed([f"`{written(other)}`" for other in earlier[:3]], total=len(earlier))
             join = f"`{written(atom)}` shares no variable with {others}, so it {growth}."
         cause = f"{join} Add an atom that picks out the combinations that matter."
     return CHECK.at(statement.excerpt.locate(atom.span), f"{problem} {cause}")
-
-
-def _variables(atom: Atom) -> list[str]:
-    return [argument.name for argument in atom.arguments if isinstance(argument, Variable)]
 
 
 def _groundings(size: Size) -> str:
