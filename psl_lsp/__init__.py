@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from psl_lsp.api.checking import check as check
-    from psl_lsp.api.evaluating import evaluate as evaluate
-    from psl_lsp.api.learned import Learned as Learned
-    from psl_lsp.api.learning import learn as learn
-    from psl_lsp.api.model_export import export as export
+    from psl_lsp.api.learning.evaluation import evaluate as evaluate
+    from psl_lsp.api.learning.learn import learn as learn
+    from psl_lsp.api.learning.learned import Learned as Learned
+    from psl_lsp.api.linting.check import check as check
+    from psl_lsp.api.output.model_export import export as export
     from psl_lsp.api.pipelines.definition import Options as Options
     from psl_lsp.api.pipelines.definition import Phase as Phase
     from psl_lsp.api.pipelines.definition import Pipeline as Pipeline
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from psl_lsp.api.pipelines.runner import Runner as Runner
     from psl_lsp.api.result import Result as Result
     from psl_lsp.api.result import infer as infer
-    from psl_lsp.api.running import InfeasibleError as InfeasibleError
+    from psl_lsp.api.run import InfeasibleError as InfeasibleError
     from psl_lsp.api.session import Session as Session
     from psl_lsp.cli.escaping import printable as printable
     from psl_lsp.cli.explain import show_explanation as show_explanation
@@ -45,15 +45,15 @@ if TYPE_CHECKING:
 
 # Loaded on first use, so that the linter starts without the engine.
 _HOMES = {
-    "check": "api.checking",
+    "check": "api.linting.check",
     "infer": "api.result",
-    "export": "api.model_export",
-    "learn": "api.learning",
-    "Learned": "api.learned",
-    "evaluate": "api.evaluating",
+    "export": "api.output.model_export",
+    "learn": "api.learning.learn",
+    "Learned": "api.learning.learned",
+    "evaluate": "api.learning.evaluation",
     "Result": "api.result",
     "Session": "api.session",
-    "InfeasibleError": "api.running",
+    "InfeasibleError": "api.run",
     "Diagnostic": "diagnostics",
     "ModelError": "diagnostics",
     "UsageError": "diagnostics",

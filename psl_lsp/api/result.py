@@ -5,9 +5,9 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from psl_lsp.api.giving import Tables, given_data, with_given
-from psl_lsp.api.output import target_rows, write_beliefs
-from psl_lsp.api.running import Run, Summary, run
+from psl_lsp.api.given_data import Tables, given_data, with_given
+from psl_lsp.api.output.beliefs import target_rows, write_beliefs
+from psl_lsp.api.run import Run, Summary, run
 from psl_lsp.diagnostics import Diagnostic, counted
 from psl_lsp.engine.problem import Status
 from psl_lsp.lint.reporting import reported
@@ -18,8 +18,8 @@ from psl_lsp.settings import load_settings
 from psl_lsp.store.location import stored_decisions
 
 if TYPE_CHECKING:
-    from psl_lsp.api.comparing import Comparison
-    from psl_lsp.api.evaluating import Contribution
+    from psl_lsp.api.learning.evaluation import Contribution
+    from psl_lsp.api.steering.comparison import Comparison
     from psl_lsp.executors import Where
     from psl_lsp.explain.explainer import Explainer
     from psl_lsp.explain.views import Chain, Explanation, RuleSummary
@@ -110,7 +110,7 @@ class Result:
         self, metric: str | None = None, *, executor: "Where" = None, progress: Progress = silent
     ) -> list["Contribution"]:
         """For each rule, what becomes of a metric when that rule alone is switched off."""
-        from psl_lsp.api.evaluating import contributions
+        from psl_lsp.api.learning.evaluation import contributions
 
         return contributions(self.run, metric, executor, progress)
 
@@ -123,7 +123,7 @@ class Result:
 
     def compare(self, later: "Result") -> "Comparison":
         """What has moved from this run to another, of this model or of any other."""
-        from psl_lsp.api.comparing import Comparison
+        from psl_lsp.api.steering.comparison import Comparison
 
         return Comparison(self, later)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from psl_lsp.api.checking import Checker
+from psl_lsp.api.linting.check import Checker
 from psl_lsp.cli.frames import COLOURS, framed
 from psl_lsp.cli.options import data_option, force_exclude_option, paths_argument
 from psl_lsp.cli.reports import annotation, concise_line, diff_of, json_text, record_of
@@ -70,7 +70,7 @@ def command(
         checker = Checker(data, not no_data, select or None, ignore, progress)
         files = checker.files_in(paths or [Path()], force_exclude=force_exclude)
         if fix or diff:
-            from psl_lsp.api.rewriting import fixed
+            from psl_lsp.api.linting.rewrites import fixed
 
             changes, diagnostics, fix_count = fixed(files, checker, unsafe=unsafe_fixes)
         else:

@@ -100,7 +100,7 @@ def _show_rules(result: "Result", as_json: bool) -> None:
 
 
 def _write_graph(result: "Result", atom: str, path: Path) -> None:
-    from psl_lsp.api.output import refuse_to_replace_inputs
+    from psl_lsp.api.output.beliefs import refuse_to_replace_inputs
     from psl_lsp.explain.graphml import graphml
 
     refuse_to_replace_inputs(result.run.inference.model, [path])

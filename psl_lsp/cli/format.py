@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from psl_lsp.api.finding import model_files
-from psl_lsp.api.rewriting import formatted
+from psl_lsp.api.linting.model_files import model_files
+from psl_lsp.api.linting.rewrites import formatted
 from psl_lsp.cli.escaping import path_text, printable
 from psl_lsp.cli.options import force_exclude_option, paths_argument
 from psl_lsp.cli.reports import concise_line, diff_of

@@ -17,7 +17,7 @@ from psl_lsp.engine import MAX_VIOLATION
 
 if TYPE_CHECKING:
     from psl_lsp.api.result import Result
-    from psl_lsp.api.running import Run
+    from psl_lsp.api.run import Run
 
 
 @click.command("infer")
@@ -68,7 +68,7 @@ def _is_notable(diagnostic: Diagnostic) -> bool:
 
 
 def _print_beliefs(run: "Run") -> None:
-    from psl_lsp.api.output import belief_text, target_rows
+    from psl_lsp.api.output.beliefs import belief_text, target_rows
     from psl_lsp.model.facts import atom_text
 
     for table in run.inference.facts.tables.values():

@@ -15,7 +15,7 @@ from psl_lsp.cli.terminal import progress_bar, show_diagnostics
 from psl_lsp.diagnostics import ModelError, UsageError
 
 if TYPE_CHECKING:
-    from psl_lsp.api.learned import Learned
+    from psl_lsp.api.learning.learned import Learned
 
 
 @click.command("learn")
@@ -45,8 +45,8 @@ def command(
 
     Without --output or --in-place, the weights are only shown. Ctrl-C stops early, and keeps the best so far.
     """
-    from psl_lsp.api.learned import original_for
-    from psl_lsp.api.learning import Plan, learn_model
+    from psl_lsp.api.learning.learn import Plan, learn_model
+    from psl_lsp.api.learning.learned import original_for
     from psl_lsp.model.loading import load_model
 
     if output and in_place:

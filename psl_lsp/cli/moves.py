@@ -11,8 +11,8 @@ from psl_lsp.diagnostics import counted
 from psl_lsp.explain.numbers import decimals
 
 if TYPE_CHECKING:
-    from psl_lsp.api.comparing import Comparison
     from psl_lsp.api.result import Result
+    from psl_lsp.api.steering.comparison import Comparison
 
 limit_option = click.option(
     "--limit", type=click.IntRange(0), metavar="N", help="List at most this many moves. [default: 20; with --json, all]"

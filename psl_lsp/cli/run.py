@@ -55,7 +55,7 @@ def command(
     as_json: bool,
 ) -> None:
     """Do what the command line of LINQS does: every phase that the config or the flags ask for."""
-    from psl_lsp.api.phases import Phases
+    from psl_lsp.api.learning.phases import Phases
     from psl_lsp.cli.run_phases import GROUND_RULES, RESULTS, run_phases
     from psl_lsp.model.evaluations import evaluation_named
     from psl_lsp.model.loading import load_model

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import click
 
-from psl_lsp.api.ground_rules import ground_rule_lines, linqs_atom, satisfaction_lines
-from psl_lsp.api.learned import Learned, original_for
-from psl_lsp.api.learning import Plan
-from psl_lsp.api.output import belief_text, refuse_to_replace_inputs, target_rows
-from psl_lsp.api.phases import Phases, evaluation_lines
+from psl_lsp.api.learning.learn import Plan
+from psl_lsp.api.learning.learned import Learned, original_for
+from psl_lsp.api.learning.phases import Phases, evaluation_lines
+from psl_lsp.api.output.beliefs import belief_text, refuse_to_replace_inputs, target_rows
+from psl_lsp.api.output.ground_rules import ground_rule_lines, linqs_atom, satisfaction_lines
 from psl_lsp.api.result import Result
 from psl_lsp.cli.escaping import harmless
 from psl_lsp.cli.infer import verdict

@@ -18,7 +18,7 @@ from psl_lsp.progress import Progress, silent
 if TYPE_CHECKING:
     import rich.progress
 
-    from psl_lsp.api.running import Run
+    from psl_lsp.api.run import Run
 
 _SECONDS_BEFORE_A_BAR = 0.5
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from psl_lsp.api.rewriting import MAX_ROUNDS
+from psl_lsp.api.linting.rewrites import MAX_ROUNDS
 from psl_lsp.diagnostics import Diagnostic, Edit
 from psl_lsp.files import Reader
 from psl_lsp.ide.shifting import shift_between

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from psl_lsp.api.finding import model_files
+from psl_lsp.api.linting.model_files import model_files
 from psl_lsp.diagnostics import ModelError
 from psl_lsp.files import Reader
 from psl_lsp.model.loading import load_model

@@ -20,7 +20,7 @@ from psl_lsp.server.state import Server
 from psl_lsp.settings import save_choice
 
 if TYPE_CHECKING:
-    from psl_lsp.api.running import Summary
+    from psl_lsp.api.run import Summary
 
 _ERRORS_QUOTED = 5
 # One letter would be a drive.

@@ -17,7 +17,7 @@ from psl_lsp.progress import Progress
 from psl_lsp.source import Source
 
 if TYPE_CHECKING:
-    from psl_lsp.api.running import Run, Summary
+    from psl_lsp.api.run import Run, Summary
     from psl_lsp.engine.grounding import Grounding
 
 Step = Callable[[Path, Model, Progress], "Run"]
@@ -88,7 +88,7 @@ def check_data(texts: Texts, max_groundings: int, progress: Progress) -> tuple[l
 
 def infer(number: int, in_use: set[int], path: Path, texts: Texts, step: Step, progress: Progress) -> Outcome:
     """The run is kept under its number, for as long as later calls name that as `in_use`."""
-    from psl_lsp.api.running import InfeasibleError
+    from psl_lsp.api.run import InfeasibleError
     from psl_lsp.ide.digesting import rule_results
 
     for unused in _runs.keys() - in_use:

@@ -18,7 +18,7 @@ from psl_lsp.server.worker import Worker
 from psl_lsp.source import Source
 
 if TYPE_CHECKING:
-    from psl_lsp.api.learned import Learned
+    from psl_lsp.api.learning.learned import Learned
 
 _Outcome = tuple[str, list[tuple[Source, Source]]]
 
@@ -44,7 +44,7 @@ async def learn(server: Server, path: Path, token: types.ProgressToken | None) -
 
 
 def _learn(texts: Texts, progress: Progress) -> _Outcome | None:
-    from psl_lsp.api.learning import Plan, improvements
+    from psl_lsp.api.learning.learn import Plan, improvements
     from psl_lsp.executors import IN_PLACE
 
     # A rule file may have another config for learning than for inference.

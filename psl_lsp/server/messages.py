@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Literal, TypedDict
 
 if TYPE_CHECKING:
-    from psl_lsp.api.running import Summary
+    from psl_lsp.api.run import Summary
 
 RUN_INFERENCE = "psl.runInference"
 CANCEL_INFERENCE = "psl.cancelInference"

@@ -18,7 +18,7 @@ from psl_lsp.server.worker_process import WorkerError
 from psl_lsp.server.workspace import Workspace
 
 if TYPE_CHECKING:
-    from psl_lsp.api.running import Summary
+    from psl_lsp.api.run import Summary
 
 SMALL_MODEL = 50_000
 """In ground rules."""

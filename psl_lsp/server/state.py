@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from lsprotocol import types
 
-from psl_lsp.api.checking import Checked, merged
+from psl_lsp.api.linting.check import Checked, merged
 from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.ide.analysis import Analysis
 from psl_lsp.ide.highlighting import closed_predicates

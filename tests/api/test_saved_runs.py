@@ -29,7 +29,7 @@ def test_a_run_reopens_whole_after_its_files_are_gone(tmp_path, monkeypatch, mod
     store = session.store_path
     for file in [file for file in folder.rglob("*") if file.is_file() and file != store]:
         file.unlink()
-    monkeypatch.setattr("psl_lsp.api.running.solve", None)
+    monkeypatch.setattr("psl_lsp.api.run.solve", None)
     for name, result in results.items():
         assert everything_in(Session(store).open(name)) == everything_in(result)
 

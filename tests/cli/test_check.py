@@ -3,8 +3,8 @@ import subprocess
 
 import pytest
 
-from psl_lsp.api import checking
-from psl_lsp.api.finding import model_files
+from psl_lsp.api.linting import check as checking
+from psl_lsp.api.linting.model_files import model_files
 from psl_lsp.diagnostics import Diagnostic, Edit, Fix, UsageError
 from psl_lsp.files import read_source, rewrite
 from psl_lsp.source import Location, Source

@@ -7,7 +7,7 @@ import pytest
 
 import psl_lsp
 from psl_lsp.api.result import Result
-from psl_lsp.api.running import run
+from psl_lsp.api.run import run
 from psl_lsp.explain.explainer import Explainer
 from psl_lsp.explain.graphml import graphml
 from psl_lsp.explain.views import AtomQuery, plain

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from psl_lsp.api.running import run
+from psl_lsp.api.run import run
 from psl_lsp.explain.explainer import Explainer
 from psl_lsp.files import read_source
 from psl_lsp.ide.analysis import analyse

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from psl_lsp.api.running import run
+from psl_lsp.api.run import run
 from psl_lsp.diagnostics import errors_in
 from psl_lsp.lint.check import checks_of
 from psl_lsp.lint.data_stage import check_result

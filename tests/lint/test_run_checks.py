@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from psl_lsp.api.running import InfeasibleError, run
+from psl_lsp.api.run import InfeasibleError, run
 from psl_lsp.diagnostics import ModelError
 from psl_lsp.lint import data_stage
 from psl_lsp.lint.data_stage import check_result

@@ -5,7 +5,7 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
 
-from psl_lsp.api.running import Summary
+from psl_lsp.api.run import Summary
 from psl_lsp.server import messages
 
 PAGE = (Path(__file__).parents[2] / "docs/protocol.md").read_text(encoding="utf-8").split("\n## Panel requests")[0]

@@ -137,8 +137,8 @@ class Project(Generic[Report]):
 
         So the pipeline can supply what an atom needs, where the phase as it stands would refuse the decision.
         """
-        from psl_lsp.api.deciding import decision_on, parse_pattern
         from psl_lsp.api.pipelines.runner import Pending
+        from psl_lsp.api.steering.decisions import decision_on, parse_pattern
         from psl_lsp.model.loading import load_model
 
         self._reload()

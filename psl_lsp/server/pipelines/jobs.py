@@ -17,7 +17,7 @@ from psl_lsp.server.viewer.encoding import encoded, failure_of
 from psl_lsp.source import Source
 
 if TYPE_CHECKING:
-    from psl_lsp.api.running import Run
+    from psl_lsp.api.run import Run
 
 Action = Callable[[Project[Any], Progress], Outcome[Any]]
 

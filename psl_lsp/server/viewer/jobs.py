@@ -10,7 +10,7 @@ from psl_lsp.server.jobs import Texts
 from psl_lsp.server.viewer.protocol import Failure
 
 if TYPE_CHECKING:
-    from psl_lsp.api.running import Run
+    from psl_lsp.api.run import Run
 
 
 def answer(path: Path, texts: Texts, name: str, params: Mapping[str, Any], progress: Progress) -> object:

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from psl_lsp.api.result import Result
-from psl_lsp.api.running import Run
+from psl_lsp.api.run import Run
 from psl_lsp.api.session import Session
-from psl_lsp.api.trying import RuleName, try_out
+from psl_lsp.api.steering.what_if import RuleName, try_out
 from psl_lsp.diagnostics import ModelError, UsageError
 from psl_lsp.explain.views import Page
 from psl_lsp.model.decisions import is_decided

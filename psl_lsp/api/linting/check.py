@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from psl_lsp.api.finding import is_rule_file, model_files
+from psl_lsp.api.linting.model_files import is_rule_file, model_files
 from psl_lsp.diagnostics import Diagnostic, ModelError, Related
 from psl_lsp.files import Reader, read_source
 from psl_lsp.lint.check import checks_of

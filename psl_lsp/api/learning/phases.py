@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from psl_lsp.api.learned import Learned
-from psl_lsp.api.learning import Loader, Plan, learn_model
+from psl_lsp.api.learning.learn import Loader, Plan, learn_model
+from psl_lsp.api.learning.learned import Learned
 from psl_lsp.api.result import Result
-from psl_lsp.api.running import model_with_config, run
+from psl_lsp.api.run import model_with_config, run
 from psl_lsp.engine.scoring import labelled_tables, scorer_of
 from psl_lsp.model.config import Config, Family, Split
 from psl_lsp.model.evaluations import EVALUATORS

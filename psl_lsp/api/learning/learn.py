@@ -12,9 +12,9 @@ from typing import Protocol
 
 import numpy as np
 
-from psl_lsp.api.giving import Tables, given_data, with_given
-from psl_lsp.api.learned import Learned, LearnedRule
-from psl_lsp.api.running import run
+from psl_lsp.api.given_data import Tables, given_data, with_given
+from psl_lsp.api.learning.learned import Learned, LearnedRule
+from psl_lsp.api.run import run
 from psl_lsp.diagnostics import UsageError, listed
 from psl_lsp.engine.learning import losses, methods
 from psl_lsp.engine.learning.examples import Example, Trial

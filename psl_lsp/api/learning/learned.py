@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from psl_lsp.api.output import refuse_to_replace_inputs
+from psl_lsp.api.output.beliefs import refuse_to_replace_inputs
 from psl_lsp.diagnostics import Diagnostic, Edit, UsageError, counted
 from psl_lsp.engine.reweighting import reweighted, weight_text
 from psl_lsp.files import replacing, rewrite

@@ -7,9 +7,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, get_args
 
-from psl_lsp.api.giving import Tables, given_data, with_given
-from psl_lsp.api.plain_files import PlainFiles, solved_text
-from psl_lsp.api.running import Run, model_with_config, run
+from psl_lsp.api.given_data import Tables, given_data, with_given
+from psl_lsp.api.output.plain_files import PlainFiles, solved_text
+from psl_lsp.api.run import Run, model_with_config, run
 from psl_lsp.diagnostics import Diagnostic, UsageError
 from psl_lsp.files import absolute, read_source
 from psl_lsp.lint.data import linqs_differs

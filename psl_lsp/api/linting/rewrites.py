@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from psl_lsp.api.checking import Checker
-from psl_lsp.api.finding import is_rule_file
+from psl_lsp.api.linting.check import Checker
+from psl_lsp.api.linting.model_files import is_rule_file
 from psl_lsp.diagnostics import Diagnostic, ModelError, errors_in
 from psl_lsp.files import read_source
 from psl_lsp.lint.fixing import apply_fixes, preferred_fixes

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from psl_lsp.api.output import refuse_to_replace_inputs
+from psl_lsp.api.output.beliefs import refuse_to_replace_inputs
 from psl_lsp.arrays import Flags, Floats
 from psl_lsp.engine.grounding import GroundedRule
 from psl_lsp.engine.problem import Problem

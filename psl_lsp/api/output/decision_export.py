@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from psl_lsp.api.plain_files import PlainFiles, solved_text
-from psl_lsp.api.running import Run
+from psl_lsp.api.output.plain_files import PlainFiles, solved_text
+from psl_lsp.api.run import Run
 from psl_lsp.arrays import Flags
 from psl_lsp.diagnostics import UsageError
 from psl_lsp.engine.decided import is_added, is_twin

@@ -5,7 +5,7 @@ from typing import NoReturn
 
 import numpy as np
 
-from psl_lsp.api.running import Run
+from psl_lsp.api.run import Run
 from psl_lsp.diagnostics import UsageError
 from psl_lsp.engine.decided import Effect
 from psl_lsp.model.config import canonical

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from psl_lsp.api.learning import Plan
-from psl_lsp.api.phases import Phases
-from psl_lsp.api.running import Run, Summary
+from psl_lsp.api.learning.learn import Plan
+from psl_lsp.api.learning.phases import Phases
+from psl_lsp.api.run import Run, Summary
 from psl_lsp.diagnostics import Diagnostic, ModelError
 from psl_lsp.engine.problem import Problem, Solution
 from psl_lsp.engine.scoring import Criterion, criterion_of

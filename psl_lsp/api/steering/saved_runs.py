@@ -3,7 +3,7 @@
 from zipfile import BadZipFile
 from zlib import error as CompressionError  # noqa: N812
 
-from psl_lsp.api.running import Run, Summary
+from psl_lsp.api.run import Run, Summary
 from psl_lsp.diagnostics import UsageError, listed
 from psl_lsp.engine.decided import Effect
 from psl_lsp.progress import Progress

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable, Mapping
 
-from psl_lsp.api.deciding import decision_on, parse_pattern, refuse_unmatched
-from psl_lsp.api.running import Run, run
+from psl_lsp.api.run import Run, run
+from psl_lsp.api.steering.decisions import decision_on, parse_pattern, refuse_unmatched
 from psl_lsp.diagnostics import UsageError
 from psl_lsp.model.decisions import Decision, standing
 from psl_lsp.progress import Progress

@@ -1,0 +1,1 @@
+"""Learning weights and scoring models against their truth data."""

@@ -1,0 +1,1 @@
+"""Finding, checking, fixing and formatting the files of models, without running them."""

@@ -1,0 +1,1 @@
+"""Files that LINQS writes or reads: beliefs, ground rules and exports."""

@@ -1,0 +1,1 @@
+"""The parts of a `Session`: decisions, what-ifs, comparisons and saved runs."""
