@@ -61,6 +61,15 @@ class Run:
     summary: Summary
     diagnostics: list[Diagnostic]
 
+    def repeats(self, other: "Run") -> bool:
+        """Whether both had the same rules, data and decisions, wherever those were written."""
+        return (
+            [one.rule for one in self.model.statements] == [one.rule for one in other.model.statements]
+            and self.model.options == other.model.options
+            and tuple(self.effect.decisions) == tuple(other.effect.decisions)
+            and self.facts.says_the_same(other.facts)
+        )
+
 
 class InfeasibleError(ModelError):
     """The hard constraints cannot all hold. Each diagnostic is a minimal set of them that cannot."""

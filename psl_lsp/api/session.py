@@ -5,13 +5,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from psl_lsp.api.comparing import Comparison
-from psl_lsp.api.deciding import decision_on, holding, parse_pattern, refuse_idle, refuse_unmatched
-from psl_lsp.api.exporting import export_decisions
-from psl_lsp.api.giving import Tables, given_data, with_given
+from psl_lsp.api.given_data import Tables, given_data, with_given
+from psl_lsp.api.output.decision_export import export_decisions
 from psl_lsp.api.result import Result
-from psl_lsp.api.running import Run, model_with_config, run
-from psl_lsp.api.trying import RuleName, try_out
+from psl_lsp.api.run import Run, model_with_config, run
+from psl_lsp.api.steering.comparison import Comparison
+from psl_lsp.api.steering.decisions import decision_on, holding, parse_pattern, refuse_idle, refuse_unmatched
+from psl_lsp.api.steering.what_if import RuleName, try_out
 from psl_lsp.diagnostics import UsageError
 from psl_lsp.engine.decided import Effect, apply_decisions
 from psl_lsp.executors import IN_PLACE, Where
@@ -60,6 +60,7 @@ class Session:
         self._data = None if data is None else absolute(Path(data))
         self._given = given_data(observations, targets, truth)
         self._store: Store | None = None
+        self._repeated = False
 
     @property
     def model(self) -> Model:
@@ -159,10 +160,15 @@ class Session:
         return Result(try_out(self.fresh().run, values or {}, weights or {}, names, self.progress))
 
     def moved(self) -> Comparison:
-        """What the last step changed."""
+        """What the last step changed. A run of the same rules on the same data and decisions is no step."""
         if self.previous is None or self.current is None:
             raise UsageError("There is no earlier run to compare with.")
         return Comparison(self.previous, self.current)
+
+    def retract(self, run: Run) -> None:
+        """Goes back to the result before this run, which nobody has seen."""
+        if self.current and self.current.run is run and not self._repeated:
+            self.current, self.previous = self.previous, None
 
     def fresh(self) -> Result:
         """The current result, inferred anew only if the rules, the data or the decisions have changed."""
@@ -179,7 +185,7 @@ class Session:
 
     def save(self, name: str, result: Result | None = None) -> None:
         """Saves a result, by default that of the model as it is now."""
-        from psl_lsp.api.saving import save_run
+        from psl_lsp.api.steering.saved_runs import save_run
 
         save_run(self.store, name, (result or self.fresh()).run)
 
@@ -188,12 +194,12 @@ class Session:
 
     def open(self, name: str) -> Result:
         """A saved run as it was, whatever has become of the rules and the data."""
-        from psl_lsp.api.saving import open_run
+        from psl_lsp.api.steering.saved_runs import open_run
 
         return Result(open_run(self.store, name, self.progress))
 
     def delete(self, name: str) -> None:
-        from psl_lsp.api.saving import delete_run
+        from psl_lsp.api.steering.saved_runs import delete_run
 
         delete_run(self.store, name)
 
@@ -262,5 +268,8 @@ class Session:
         )
 
     def _accept(self, new: Run) -> Result:
-        self.previous, self.current = self.current, Result(new)
+        self._repeated = self.current is not None and new.repeats(self.current.run)
+        if not self._repeated:
+            self.previous = self.current
+        self.current = Result(new)
         return self.current

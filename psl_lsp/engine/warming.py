@@ -9,7 +9,7 @@ from psl_lsp.engine.grounding import Grounding
 from psl_lsp.engine.grounding.catalog import Catalog
 from psl_lsp.engine.inference import Inference
 from psl_lsp.engine.problem import Solution
-from psl_lsp.model.facts import Facts, Table
+from psl_lsp.model.facts import Facts
 from psl_lsp.syntax.tree import Atom
 
 
@@ -20,7 +20,9 @@ def still_grounded(earlier: Grounding, facts: Facts) -> Grounding | None:
         return earlier
     if before.constants != facts.constants or not np.array_equal(before.target_atoms, facts.target_atoms):
         return None
-    same = {key for key, table in facts.tables.items() if key in before.tables and _is_same(table, before.tables[key])}
+    same = {
+        key for key, table in facts.tables.items() if key in before.tables and table.has_same_atoms(before.tables[key])
+    }
     rules = [rule for rule in earlier.rules if all(atom.key in same for atom in rule.statement.rule.all(Atom))]
     return Grounding(Catalog(facts), rules, earlier.problem)
 
@@ -37,12 +39,3 @@ def warm_start(earlier: Inference, grounding: Grounding) -> Solution:
         if (known := rows.get((rule.form.content, rule.row_count))) is not None:
             duals[rule.rows] = solution.duals[known]
     return replace(solution, beliefs=beliefs, duals=duals)
-
-
-def _is_same(table: Table, other: Table) -> bool:
-    return (
-        (table.first_atom, table.is_open, table.predicate.types)
-        == (other.first_atom, other.is_open, other.predicate.types)
-        and np.array_equal(table.arguments, other.arguments)
-        and np.array_equal(table.values, other.values, equal_nan=True)
-    )

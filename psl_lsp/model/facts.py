@@ -44,6 +44,15 @@ class Table:
     def is_target(self) -> Flags:
         return np.isnan(self.values)
 
+    def has_same_atoms(self, other: "Table") -> bool:
+        """Both must code constants alike."""
+        return (
+            (self.first_atom, self.is_open, self.predicate.types)
+            == (other.first_atom, other.is_open, other.predicate.types)
+            and np.array_equal(self.arguments, other.arguments)
+            and np.array_equal(self.values, other.values, equal_nan=True)
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Facts:
@@ -72,6 +81,16 @@ class Facts:
         numbers = np.full(len(self.values), -1, np.int32)
         numbers[self.target_atoms] = np.arange(len(self.target_atoms))
         return numbers
+
+    def says_the_same(self, other: "Facts") -> bool:
+        """Whether both have the same atoms, values and truth, from whichever files and lines."""
+        return self is other or (
+            (self.constants, list(self.tables)) == (other.constants, list(other.tables))
+            and all(
+                mine.has_same_atoms(theirs) and np.array_equal(mine.truth, theirs.truth, equal_nan=True)
+                for mine, theirs in zip(self._ordered, other._ordered, strict=True)
+            )
+        )
 
     def code(self, text: str, column: ArgumentType) -> int | None:
         """The code of a constant as a column of that type reads it, if any atom holds it."""

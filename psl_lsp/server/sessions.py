@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from psl_lsp.api.result import Result
-from psl_lsp.api.running import Run
+from psl_lsp.api.run import Run
 from psl_lsp.api.session import Session
 from psl_lsp.explain.explainer import Explainer
 from psl_lsp.model.model import Model
@@ -31,9 +31,8 @@ def explainer_of(run: Run) -> Explainer:
 
 
 def discard(run: Run) -> None:
-    for session in (panel.session for panel in _panels.values()):
-        if session.current and session.current.run is run:
-            session.current, session.previous = session.previous, None
+    for panel in _panels.values():
+        panel.session.retract(run)
 
 
 def forget(path: Path) -> None:

@@ -47,6 +47,21 @@ def test_a_fix_moves_its_neighbours_and_a_release_brings_them_back(tmp_path):
     assert (listed(session), session.current.summary["decisions"]) == ([], 0)
 
 
+def test_running_again_keeps_the_comparison_with_the_last_real_change(tmp_path):
+    session = session_on(tmp_path)
+    first = session.infer()
+    session.fix('Is("a")', 0.9)
+    session.infer()
+    assert session.previous is first
+    assert [move.atom for move in session.moved().moves()] == ['Is("a")', 'Is("b")']
+
+    session_on(tmp_path, RULES.replace("2: Next", "3: Next"))
+    fixed = session.current
+    session.infer()
+    session.infer()
+    assert session.previous is fixed
+
+
 def test_every_way_to_a_model_finds_its_decisions_even_after_a_move(tmp_path):
     session_on(tmp_path / "here").reject("Is(c)")
     (tmp_path / "here").rename(there := tmp_path / "a folder #2?")
