@@ -1,11 +1,11 @@
 """What the editor knows of a model's data and results: small and plain, so that it answers without the engine."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
 
 from psl_lsp.source import Span
 from psl_lsp.syntax.document import Statement
+from psl_lsp.syntax.keeping import while_in_use
 from psl_lsp.syntax.lexer import tokenize
 
 RuleKey = str
@@ -88,6 +88,6 @@ def key_of(statement: Statement) -> RuleKey:
     return _key(statement.excerpt.text, statement.span)
 
 
-@lru_cache(maxsize=2**15)
+@while_in_use
 def _key(text: str, span: Span) -> RuleKey:
     return " ".join(token for token in tokenize(text[slice(*span)]) if token.type not in ("WEIGHT", "COMMENT"))

@@ -2,11 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from psl_lsp.source import Span
 from psl_lsp.syntax.document import Document, Excerpt, Fragment
+from psl_lsp.syntax.keeping import while_in_use
 from psl_lsp.syntax.lexer import span_of, tokenize
 
 Role = Literal["predicate", "variable", "summation", "constant", "number", "function", "operator", "comment"]
@@ -27,7 +27,7 @@ class Word(NamedTuple):
     span: Span
 
 
-@lru_cache(maxsize=2**13)
+@while_in_use
 def words_of(text: str) -> list[Word]:
     """Brackets and commas are no words, and the comments come last."""
     every = tokenize(text)

@@ -10,6 +10,7 @@ from psl_lsp.lint.bounds import fixed_form
 from psl_lsp.model.forms import Guard, LinearForm, Term, form_of, structure
 from psl_lsp.model.model import Model
 from psl_lsp.syntax.coefficients import fixed_value
+from psl_lsp.syntax.keeping import while_in_use
 from psl_lsp.syntax.tree import Constant, Expression, Node, Rule
 
 # Terms that look alike are tried in every order, up to this many. Past that an equivalence may go unnoticed.
@@ -26,7 +27,7 @@ class Meaning(NamedTuple):
     variables: tuple[str, ...]
 
 
-@lru_cache(maxsize=2**15)
+@while_in_use
 def meaning_of(rule: Rule) -> Meaning:
     form = form_of(rule)
     return min(_spelling(form, order, constant) for terms, constant in _scalings(form) for order in _orders(terms))

@@ -1,7 +1,6 @@
 """A rule with `|` in its body or `&` in its head, as several rules that have neither."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import product
 
 from psl_lsp.diagnostics import Fix
@@ -9,6 +8,7 @@ from psl_lsp.lint.rewriting import adding_after, formula_span, has_comment, writ
 from psl_lsp.model.model import Model
 from psl_lsp.source import Span, edited
 from psl_lsp.syntax.document import Statement
+from psl_lsp.syntax.keeping import while_in_use
 from psl_lsp.syntax.lexer import span_of, tokenize
 from psl_lsp.syntax.tree import Expression, Junction, LogicalRule, ungrouped
 
@@ -39,7 +39,7 @@ def split_fixes(statement: Statement, rule: LogicalRule, model: Model) -> list[F
     return [Fix(f"Split it into {len(others) + 1} rules", edits, safe=False)]
 
 
-@lru_cache(maxsize=2**12)
+@while_in_use
 def _split(rule: LogicalRule, text: str) -> tuple[Sequence[tuple[Span, str]], list[str]]:
     """The changes that make it the first of the new rules, and the other ones."""
     if has_comment(formula_span(rule), text):

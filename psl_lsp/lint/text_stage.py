@@ -10,6 +10,7 @@ from psl_lsp.lint.check import Check, Finding, checks_of
 from psl_lsp.model.forms import duplicates
 from psl_lsp.model.model import Model
 from psl_lsp.syntax.document import Statement
+from psl_lsp.syntax.keeping import while_in_use
 from psl_lsp.syntax.tree import Rule
 
 _Findings = list[tuple[Check, Finding]]
@@ -88,7 +89,7 @@ def _rounds() -> tuple[tuple[Check, ...], ...]:
     return blocking, tuple(check for check in checks if check not in blocking)
 
 
-@lru_cache(maxsize=2**16)
+@while_in_use
 def _findings(rule: Rule, text: str, checks: tuple[Check, ...]) -> _Findings:
     return [
         (check, finding) for check in checks for function in check.rule_functions for finding in function(rule, text)

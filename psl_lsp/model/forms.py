@@ -3,10 +3,11 @@
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from psl_lsp.syntax.coefficients import fixed_value
 from psl_lsp.syntax.document import Statement
+from psl_lsp.syntax.keeping import while_in_use
 from psl_lsp.syntax.tree import (
     ArithmeticRule,
     Atom,
@@ -123,7 +124,7 @@ class LinearForm:
         )
 
 
-@lru_cache(maxsize=2**15)
+@while_in_use
 def form_of(rule: Rule) -> LinearForm:
     return _logical_form(rule) if isinstance(rule, LogicalRule) else _arithmetic_form(rule)
 

@@ -2,10 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from psl_lsp.diagnostics import Diagnostic, Edit
 from psl_lsp.source import Location, Source, Span
+from psl_lsp.syntax.keeping import Lease, lease_on
 from psl_lsp.syntax.tree import Rule
 
 
@@ -22,6 +23,10 @@ class Excerpt:
     start: int
     offsets: Sequence[int] | None = None
     escape: Callable[[str], str] = str
+    _lease: Lease = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_lease", lease_on(self.text))
 
     def file_span(self, span: Span) -> Span:
         if self.offsets is None:

@@ -1,13 +1,13 @@
 """Edits that bring a rule file, or the rules inline in a config, into the canonical style of layout.py."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from psl_lsp.diagnostics import Edit
 from psl_lsp.source import LINE_BREAK, Source, Span, edited
 from psl_lsp.syntax.document import Document, Excerpt, Fragment, Statement
+from psl_lsp.syntax.keeping import while_in_use
 from psl_lsp.syntax.layout import break_lines, comment_text, space_before_comment, words_of
 from psl_lsp.syntax.parser import parse_file
 from psl_lsp.syntax.tree import Rule
@@ -72,7 +72,7 @@ def _gap_before(item: Fragment, gap: str, line_has_rule: bool) -> str:
     return space_before_comment(item.text)
 
 
-@lru_cache(maxsize=2**15)
+@while_in_use
 def _laid_out(rule: Rule, text: str, newline: str) -> _Layout:
     words = words_of(rule, text)
     break_lines(words, text)

@@ -6,7 +6,6 @@ rule cannot hide the others.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ from psl_lsp.diagnostics import Diagnostic, Fix
 from psl_lsp.source import Source, Span
 from psl_lsp.syntax.builder import build_rule
 from psl_lsp.syntax.document import Document, Excerpt, Fragment, Statement
+from psl_lsp.syntax.keeping import lease_on, while_in_use
 from psl_lsp.syntax.lexer import span_of, tokenize
 from psl_lsp.syntax.mistakes import MistakeError
 from psl_lsp.syntax.tokens import COMMENT, LINE_COMMENT, STRING, WEIGHT
@@ -74,12 +74,14 @@ def parse_inline(source: Source, excerpts: Sequence[Excerpt], comments: Iterable
     return document
 
 
-@lru_cache(maxsize=2**15)
+@while_in_use
 def _parse(text: str) -> _Parsed:
     tokens = tokenize(text)
     comments = [span_of(token) for token in tokens if token.type == "COMMENT"]
     runs = _runs([token for token in tokens if token.type != "COMMENT"])
-    return _Parsed([rule for run in runs for rule in _rules_in(run, text)], comments)
+    rules = [rule for run in runs for rule in _rules_in(run, text)]
+    lease_on(text).cover(rule for rule in rules if not isinstance(rule, _Broken))
+    return _Parsed(rules, comments)
 
 
 def _runs(tokens: list[Token]) -> Iterator[list[Token]]:

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TypeVar
 
 from psl_lsp.engine import MAX_VIOLATION
@@ -12,6 +12,7 @@ from psl_lsp.lint.conflicts.quantities import Kind, Quantity
 from psl_lsp.lint.conflicts.terms import COMPARISONS, Condition, Substitution, Summed, Term, Unknown
 from psl_lsp.model.forms import LinearForm, form_of
 from psl_lsp.syntax.coefficients import evaluate
+from psl_lsp.syntax.keeping import while_in_use
 from psl_lsp.syntax.tree import (
     Argument,
     Atom,
@@ -60,7 +61,7 @@ class Inequality:
         return Counter(variable.name for variable in self.rule.all(Variable))
 
 
-@lru_cache(maxsize=2**15)
+@while_in_use
 def inequalities_of(rule: Rule) -> tuple[Inequality, ...]:
     """None for a rule that cannot hold by itself, or that has a part whose effect only data could tell."""
     form = form_of(rule)

@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import groupby
 
 from psl_lsp.lint.check import Finding, Rewrite
 from psl_lsp.lint.rewriting import formula_span, has_comment, renaming, shown, unused_name, variables_in, written
 from psl_lsp.model.forms import form_of, structure
 from psl_lsp.source import Span
+from psl_lsp.syntax.keeping import while_in_use
 from psl_lsp.syntax.tokens import COMMENT, ESCAPE, STRING
 from psl_lsp.syntax.tree import Constant, Junction, LogicalRule, Rule, literals
 
@@ -62,7 +62,7 @@ def repeated_literals(rule: Rule, text: str) -> Iterator[Finding]:
         yield Finding(span, f"LINQS crashes on this rule, which says no more than `{prior}`.", rewrites)
 
 
-@lru_cache(maxsize=2**15)
+@while_in_use
 def odd_spaces(text: str) -> list[Finding]:
     """Those outside comments and constants, as come with text that is pasted from a page or a paper."""
     return [

@@ -1,7 +1,6 @@
 """Sums that LINQS will most likely ground otherwise. Where there is data, the check on the data says it for sure."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import product
 
 from psl_lsp.lint.check import Finding, Rewrite
@@ -9,6 +8,7 @@ from psl_lsp.lint.rewriting import MAX_REWRITTEN_NODES, after, shown, written
 from psl_lsp.model.forms import Term, form_of, structure
 from psl_lsp.model.model import Model
 from psl_lsp.syntax.coefficients import evaluate
+from psl_lsp.syntax.keeping import while_in_use
 from psl_lsp.syntax.tree import ArithmeticRule, Atom, Cardinality, SummationVariable
 
 _SOME_COUNT = 7.25
@@ -23,7 +23,7 @@ def likely_differences(rule: ArithmeticRule, text: str, model: Model) -> Iterato
             yield finding
 
 
-@lru_cache(maxsize=2**15)
+@while_in_use
 def _own_means(rule: ArithmeticRule, text: str) -> list[tuple[str, Finding]]:
     """What happens if the predicate is open."""
     if not rule.weight or len(rule.nodes) > MAX_REWRITTEN_NODES:
@@ -40,7 +40,7 @@ def _own_means(rule: ArithmeticRule, text: str) -> list[tuple[str, Finding]]:
     return found
 
 
-@lru_cache(maxsize=2**15)
+@while_in_use
 def _counts(rule: ArithmeticRule, text: str) -> list[tuple[str, Finding]]:
     """What happens if the predicate is closed."""
     counts = {count.variable.name: count for count in reversed(rule.all(Cardinality))}

@@ -18,7 +18,6 @@ passed over, or shows a placeholder where a constant should be.
 """
 
 from collections.abc import Collection, Iterator
-from functools import lru_cache
 
 from psl_lsp.diagnostics import Diagnostic, Fix, Related, counted, listed
 from psl_lsp.lint.check import Check
@@ -28,6 +27,7 @@ from psl_lsp.model.model import Model
 from psl_lsp.spelling import nearest
 from psl_lsp.syntax.docs import Note
 from psl_lsp.syntax.document import Fragment
+from psl_lsp.syntax.keeping import while_in_use
 from psl_lsp.syntax.tree import Atom, Rule
 
 CHECK = Check("bad-doc-comment", "warning")
@@ -51,7 +51,7 @@ def _comments(sound: SoundRules) -> Iterator[Diagnostic]:
                 yield from _repeated(note.subject, names.setdefault(note.name, note.subject), "already names a rule")
 
 
-@lru_cache(maxsize=2**15)
+@while_in_use
 def _variable_names(rule: Rule) -> list[str]:
     return list(dict.fromkeys(variable.name for variable in variables_in(rule)))
 

@@ -21,7 +21,6 @@ the order of terms, a common factor, and logic written as arithmetic.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
 
 from psl_lsp.diagnostics import Diagnostic, Related, counted, listed
 from psl_lsp.lint.check import Check
@@ -29,6 +28,7 @@ from psl_lsp.lint.equivalence import meaning_of
 from psl_lsp.lint.rewriting import formula_span, line_of, written
 from psl_lsp.lint.text_stage import SoundRules
 from psl_lsp.syntax.document import Statement
+from psl_lsp.syntax.keeping import while_in_use
 from psl_lsp.syntax.tokens import STRING
 from psl_lsp.syntax.tree import Constant, Rule
 
@@ -68,12 +68,12 @@ def _repetitions(statements: list[Statement]) -> Iterator[tuple[Statement, State
                 yield statement, original
 
 
-@lru_cache(maxsize=2**12)
+@while_in_use
 def _template(rule: Rule, text: str) -> str:
     return re.sub(STRING, "", written(formula_span(rule), text))
 
 
-@lru_cache(maxsize=2**12)
+@while_in_use
 def _how(rule: Rule, original: Rule) -> str:
     pairs = list(zip(meaning_of(rule).variables, meaning_of(original).variables, strict=True))
     swaps = [f"`{new}` and `{old}` swapped" for new, old in pairs if new < old and (old, new) in pairs]

@@ -23,7 +23,6 @@ A negative prior keeps atoms down until the evidence outweighs it.
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
 from string import ascii_uppercase
 
 from psl_lsp.diagnostics import Diagnostic, Fix
@@ -33,6 +32,7 @@ from psl_lsp.lint.text_stage import SoundRules
 from psl_lsp.model.config import Predicate
 from psl_lsp.model.forms import form_of
 from psl_lsp.syntax.coefficients import fixed_value
+from psl_lsp.syntax.keeping import while_in_use
 from psl_lsp.syntax.tree import Rule
 
 CHECK = Check("one-sided-target", "warning")
@@ -69,7 +69,7 @@ def _one_sided(sound: SoundRules) -> Iterator[Diagnostic]:
         yield CHECK.at(place, message, fixes=[fix])
 
 
-@lru_cache(maxsize=2**15)
+@while_in_use
 def _pressures(rule: Rule) -> frozenset[tuple[str, str]]:
     form = form_of(rule)
     pressures = set()

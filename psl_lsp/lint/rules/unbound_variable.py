@@ -34,6 +34,7 @@ from psl_lsp.model.forms import form_of
 from psl_lsp.model.model import Model
 from psl_lsp.source import Span
 from psl_lsp.syntax.document import Statement
+from psl_lsp.syntax.keeping import while_in_use
 from psl_lsp.syntax.tree import (
     ArithmeticRule,
     Atom,
@@ -99,7 +100,7 @@ def _unbound_variables(statement: Statement, model: Model) -> Iterator[Diagnosti
         yield CHECK.at(excerpt.locate(unbound.variable.span), message, fixes=fixes)
 
 
-@lru_cache(maxsize=2**15)
+@while_in_use
 def _unbound_in(rule: Rule, text: str) -> list[_Unbound]:
     form = form_of(rule)
     # Other checks report what is wrong with summation variables, and with a body that has no arrow yet.
@@ -162,7 +163,7 @@ def _binders_of(model: Model) -> dict[tuple[str, int], list[_Binder]]:
     return binders
 
 
-@lru_cache(maxsize=2**12)
+@while_in_use
 def _binders_in(rule: Rule) -> list[tuple[tuple[str, int], _Binder]]:
     terms = form_of(rule).terms[:_LONGEST_RULE_SEARCHED]
     return [

@@ -1,7 +1,6 @@
 """Semantic tokens."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from pathlib import Path
 
 from lsprotocol import types
@@ -13,6 +12,7 @@ from psl_lsp.server.features.documents import on_document
 from psl_lsp.server.positions import Ruler
 from psl_lsp.server.state import Server
 from psl_lsp.source import Source
+from psl_lsp.syntax.keeping import while_in_use
 
 # Most themes colour no modifiers, so a closed predicate has a type of its own too.
 _TYPES: dict[Colour, str] = {
@@ -53,7 +53,7 @@ def _tokens(server: Server, snapshot: Snapshot, _: types.SemanticTokensParams) -
     return {"data": data}
 
 
-@lru_cache(maxsize=2**14)
+@while_in_use
 def _excerpt_tokens(text: str, closed: frozenset[str], encoding: str, margin: str) -> tuple[int, ...]:
     """The excerpts of a rule file are whole lines, so only their first number depends on their place."""
     return tuple(_encoded(highlight_text(text, closed), Ruler(Source(Path(), text), encoding, margin)))
