@@ -105,7 +105,9 @@ def _parameter_types(function_or_tuple: Any) -> list[Any]:
 
 
 def _element_type(array_type: Any) -> Any:
-    return typing.get_args(typing.get_args(array_type)[1])[0]
+    # The last argument of `NDArray[T]` is `T` in newer versions of numpy, and `dtype[T]` in older ones.
+    last = typing.get_args(array_type)[-1]
+    return typing.get_args(last)[0] if typing.get_origin(last) else last
 
 
 def _functions(module: ModuleType) -> list[tuple[str, Any]]:
