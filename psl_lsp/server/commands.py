@@ -14,6 +14,7 @@ from psl_lsp.diagnostics import ModelError, UsageError, counted, listed
 from psl_lsp.server import jobs, learning, messages
 from psl_lsp.server.buffers import NOWHERE, path_of
 from psl_lsp.server.connection import RequestFailedError, shaped
+from psl_lsp.server.live import guarded_step, is_live
 from psl_lsp.server.messages import LearnResult, ModelParams, ModelResult, RunOptions
 from psl_lsp.server.progress_bar import progress_bar
 from psl_lsp.server.state import Server
@@ -55,11 +56,16 @@ async def _run(server: Server, path: Path, options: RunOptions, token: types.Pro
     server.live.cancel()
     history = server.runs.track(path)
     history.decisions = options.get("decisions", True)
+    step: jobs.Step = partial(jobs.explicit_step, decisions=history.decisions)
+    if options.get("unasked"):
+        if not is_live(history, server.options):
+            raise UsageError(f"Live mode is off for `{path.name}`.")
+        step = guarded_step(history, server.runs.analysis_to_run(path), server.options)
     if server.workspace.analysis(path) not in server.analyses():
         server.pinned.add(history.path)
     with progress_bar(server.connection, f"Inferring {path.name}", token) as progress:
         server.runs.make_way()
-        summary = await server.runs.run(path, partial(jobs.explicit_step, decisions=history.decisions), progress)
+        summary = await server.runs.run(path, step, progress)
         if summary["status"] != "infeasible":
             with suppress(TimeoutError):
                 await asyncio.wait_for(history.explained.wait(), _SECONDS_FOR_HOVERS)

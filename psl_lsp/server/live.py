@@ -27,8 +27,8 @@ class Live:
                 del self._started[history]
         for history, analysis in analyses.items():
             if history not in self._started and is_live(history, options) and _is_due(history, analysis):
-                limit = analysis.settings.max_groundings if options.get("live") == "on" else 10 * SMALL_MODEL
-                self._started[history] = analysis, asyncio.create_task(self._run(history, limit))
+                run = self._run(history, guarded_step(history, analysis, options))
+                self._started[history] = analysis, asyncio.create_task(run)
 
     def try_again(self, history: History) -> None:
         """Gives the present version another try, because the stored decisions have changed."""
@@ -39,10 +39,8 @@ class Live:
         for _, task in self._started.values():
             task.cancel()
 
-    async def _run(self, history: History, max_groundings: int) -> None:
+    async def _run(self, history: History, step: jobs.Step) -> None:
         await asyncio.sleep(_PAUSE_IN_TYPING)
-        known = set(history.good.results.rules if history.good and history.good.results else ())
-        step = partial(jobs.live_step, max_groundings, known, decisions=history.decisions)
         # The status and the diagnostics tell of a failure.
         with suppress(ModelError, UsageError, WorkerError):
             await self._runs.run(history.path, step)
@@ -51,6 +49,13 @@ class Live:
 def is_live(history: History, options: Options) -> bool:
     mode = options.get("live", "auto")
     return options.get("trusted", False) and (mode == "on" or (mode == "auto" and history.size <= SMALL_MODEL))
+
+
+def guarded_step(history: History, analysis: Analysis, options: Options) -> jobs.Step:
+    """For a run that nobody has asked for."""
+    limit = analysis.settings.max_groundings if options.get("live") == "on" else 10 * SMALL_MODEL
+    known = set(history.good.results.rules if history.good and history.good.results else ())
+    return partial(jobs.live_step, limit, known, decisions=history.decisions)
 
 
 def _is_due(history: History, analysis: Analysis) -> bool:

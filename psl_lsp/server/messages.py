@@ -27,6 +27,7 @@ class Options(TypedDict, total=False):
 
 class RunOptions(TypedDict, total=False):
     decisions: bool
+    unasked: bool
 
 
 class FileChange(TypedDict):

@@ -179,6 +179,14 @@ async def test_in_a_trusted_workspace_beliefs_follow_edits(path):
         assert not (await editor.state("stale")).live
 
 
+@pytest.mark.parametrize("options", [{"trusted": False}, {"trusted": True, "live": "off"}])
+async def test_only_live_mode_allows_a_run_that_nobody_has_asked_for(path, options):
+    async with editing(path.parent, **options) as editor:
+        params = types.ExecuteCommandParams("psl.runInference", [path.as_uri(), {"unasked": True}])
+        with pytest.raises(JsonRpcException, match="Live mode is off"):
+            await editor.client.workspace_execute_command_async(params)
+
+
 async def test_the_choice_of_a_config_is_asked_for_and_saved(tmp_path):
     config = "predicates: {T/1: open}\ntargets: {T: t.txt}\n"
     path = write_files(tmp_path, f"//- m.psl\n1: !T(X) ^2\n//- a.data\n{config}//- b.data\n{config}//- t.txt\nx\n")

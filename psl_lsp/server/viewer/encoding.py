@@ -19,7 +19,7 @@ def encoded(value: object, decision_on: Callable[[AtomView], Kind | None] = lamb
         return {key: encoded(item, decision_on) for key, item in value.items()}
     if not is_dataclass(value):
         return value
-    entries = {_camel(field.name): encoded(getattr(value, field.name), decision_on) for field in fields(value)}
+    entries = {camel_case(field.name): encoded(getattr(value, field.name), decision_on) for field in fields(value)}
     return entries | {"decision": decision_on(value)} if isinstance(value, AtomView) else entries
 
 
@@ -39,7 +39,7 @@ def failure_of(diagnostics: Iterable[Diagnostic]) -> Failure:
 
 
 @cache
-def _camel(name: str) -> str:
+def camel_case(name: str) -> str:
     return re.sub("_(.)", lambda match: match[1].upper(), name)
 
 
