@@ -9,9 +9,11 @@ from pathlib import Path
 
 from click import style
 
+from psl_lsp.api.linting.model_files import is_rule_file
 from psl_lsp.cli.escaping import harmless, path_text, printable, without_commands
 from psl_lsp.cli.frames import headline, place_text
 from psl_lsp.diagnostics import Diagnostic, Fix
+from psl_lsp.passwords import without_passwords
 from psl_lsp.source import Location, Source
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "hint": "notice"}
@@ -68,12 +70,14 @@ def diff_of(changes: Iterable[tuple[Source, Source]]) -> str:
 def _diff_lines(old: Source, new: Source) -> Iterator[str]:
     name = printable(path_text(old.path))
     before, after = (_DIFF_LINE.findall("\ufeff" * source.byte_order_mark + source.text) for source in (old, new))
+    # A masked line would not match the file, so around a password the patch does without its context.
+    has_password = not is_rule_file(old.path) and without_passwords(old.text) != old.text
     # Without a tab after it, `patch` takes a name to end at its first space.
     yield from (style(f"{sign} {name}", bold=True) + "\t" * (" " in name) + "\n" for sign in ("---", "+++"))
-    for line in list(unified_diff(before, after))[2:]:
+    for line in list(unified_diff(before, after, n=0 if has_password else 3))[2:]:
         text = line.removesuffix("\n").removesuffix("\r") if line.endswith("\n") else line
         ending = line[len(text) :] or "\n\\ No newline at end of file\n"
-        yield style(harmless(text), fg=_DIFF_COLOURS.get(line[0])) + ending
+        yield style(harmless(without_passwords(text) if has_password else text), fg=_DIFF_COLOURS.get(line[0])) + ending
 
 
 def _place_record(location: Location) -> dict[str, object]:
