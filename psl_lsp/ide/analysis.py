@@ -60,9 +60,5 @@ class Analysis:
 
 
 def analyse(model: Model, settings: Settings) -> Analysis:
-    sources = [document.source for document in model.documents]
-    stamps = {}
-    if model.config:
-        sources.append(model.config.source)
-        stamps = {path: stamp_of(path) for path, _ in model.config.data_files}
-    return Analysis(model, settings, Inputs({source.path: source for source in sources}, stamps))
+    stamps = {path: stamp_of(path) for path, _ in model.config.data_files} if model.config else {}
+    return Analysis(model, settings, Inputs(model.sources, stamps))

@@ -23,8 +23,8 @@ def models_in(folders: Iterable[Path], read: Reader) -> Iterator[Model]:
 
 def relatives_of(model: Model, others: Iterable[Model]) -> list[Model]:
     """Those that share a rule file or a config with it, directly or through others."""
-    files, relatives = _files_of(model), []
-    strangers = {other: _files_of(other) for other in others}
+    files, relatives = set(model.sources), []
+    strangers = {other: other.sources for other in others}
     while found := [other for other, theirs in strangers.items() if not files.isdisjoint(theirs)]:
         relatives += found
         files = files.union(*map(strangers.pop, found))
@@ -33,10 +33,5 @@ def relatives_of(model: Model, others: Iterable[Model]) -> list[Model]:
 
 def folders_around(model: Model, roots: list[Path]) -> list[Path]:
     """Where its relatives may be: the workspace folders that hold it, and its own folders outside those."""
-    files = _files_of(model).union(model.candidates)
+    files = [*model.sources, *model.candidates]
     return list({next((root for root in roots if root in file.parents), file.parent) for file in files})
-
-
-def _files_of(model: Model) -> set[Path]:
-    files = {document.source.path for document in model.documents}
-    return files | {model.config.source.path} if model.config else files

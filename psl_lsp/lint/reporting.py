@@ -17,6 +17,7 @@ from psl_lsp.syntax.document import Fragment
 _ALWAYS_SELECTED = {"bad-config", "bad-settings", "syntax-error", "unreadable-file"}
 # After these, some rules are not checked against the data.
 _GAPS_IN_DATA = {"missing-file", "too-many-groundings", "unsupported-feature"}
+_GRAVITY = {"hint": 0, "warning": 1, "error": 2}
 
 
 def reported(
@@ -46,11 +47,11 @@ def selected(diagnostics: Iterable[Diagnostic], settings: Settings) -> list[Diag
 
 
 def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """Each finding once. Of two that say the same, the error stays."""
+    """Each finding once. Of two that say the same, the graver stays."""
     distinct: dict[object, Diagnostic] = {}
     for found in diagnostics:
         key = (found.location, found.code, found.message)
-        if distinct.setdefault(key, found).severity != "error" and found.severity == "error":
+        if _GRAVITY[found.severity] > _GRAVITY[distinct.setdefault(key, found).severity]:
             distinct[key] = found
     # Comparing paths is slow, and comparing their texts is not.
     return sorted(distinct.values(), key=lambda found: (str(found.location.path), found.location[1:], found.code))

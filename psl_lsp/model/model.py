@@ -8,6 +8,7 @@ from pathlib import Path
 from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.model.config import Config, Predicate, Split
 from psl_lsp.model.types import Types, read_types
+from psl_lsp.source import Source
 from psl_lsp.syntax.docs import Docs, read_docs
 from psl_lsp.syntax.document import Document, Statement
 from psl_lsp.syntax.tree import Atom
@@ -44,6 +45,12 @@ class Model:
     @property
     def predicates(self) -> dict[str, Predicate]:
         return self.config.predicates if self.config else {}
+
+    @cached_property
+    def sources(self) -> dict[Path, Source]:
+        """Its rule files and its config."""
+        sources = [document.source for document in self.documents] + ([self.config.source] if self.config else [])
+        return {source.path: source for source in sources}
 
     @cached_property
     def signatures(self) -> set[tuple[str, int]]:

@@ -10,6 +10,7 @@ from psl_lsp.files import read_source
 from psl_lsp.ide.analysis import Analysis
 from psl_lsp.ide.digests import Count, Results, RuleKey, Sample, TellingAtoms, key_of
 from psl_lsp.lint.check import checks_of
+from psl_lsp.lint.splits import check_learning_splits
 from psl_lsp.lint.text_stage import check_text
 from psl_lsp.model.loading import load_model
 from psl_lsp.model.model import Model
@@ -70,7 +71,7 @@ def check_data(texts: Texts, max_groundings: int, progress: Progress) -> tuple[l
     from psl_lsp.lint import data_stage
     from psl_lsp.model.data import load_facts
 
-    sound, _ = check_text(texts.load())
+    sound, from_text = check_text(texts.load())
     facts = load_facts(sound.model, progress)
     _checked[:] = [grounding for grounding in _checked if grounding.facts is facts]
     grounded = data_stage.ground_sound_rules(
@@ -83,6 +84,7 @@ def check_data(texts: Texts, max_groundings: int, progress: Progress) -> tuple[l
     for number, check in enumerate(checks):
         progress("Checking", number / len(checks))
         diagnostics += data_stage.check_data(grounded, [check])
+    diagnostics += check_learning_splits(sound.model, [*from_text, *diagnostics], max_groundings, progress)
     return diagnostics, counts_of(grounded)
 
 

@@ -3,11 +3,12 @@ import subprocess
 
 import pytest
 
-from psl_lsp.api.linting import check as checking
 from psl_lsp.api.linting.model_files import model_files
 from psl_lsp.diagnostics import Diagnostic, Edit, Fix, UsageError
-from psl_lsp.files import read_source, rewrite
+from psl_lsp.files import read_source
+from psl_lsp.lint import splits
 from psl_lsp.source import Location, Source
+from psl_lsp.writing import rewrite
 from tests.cli.commands import records, run
 from tests.fixtures import write_files, write_model
 
@@ -117,8 +118,8 @@ def test_an_empty_folder_passes_and_says_so(folder):
 
 def test_each_model_is_checked_once(folder, monkeypatch):
     write_model(folder, "0: !T(X)", targets={"T/1": "a"})
-    models, check_text = [], checking.check_text
-    monkeypatch.setattr(checking, "check_text", lambda model: models.append(model) or check_text(model))
+    models, check_text = [], splits.check_text
+    monkeypatch.setattr(splits, "check_text", lambda model: models.append(model) or check_text(model))
     assert paths_with("zero-weight", ".", "model.psl", folder / "config.json") == ["model.psl"]
     assert len(models) == 1
 
@@ -189,8 +190,8 @@ def test_fixes_stop_before_they_loop_or_break_the_file(folder, monkeypatch, repl
         fix = Fix("", (Edit(weight, replacements.get(model.documents[0].source.text[0], "")),), safe=True)
         return sound, [*found, Diagnostic("zero-weight", "warning", "", weight, fixes=(fix,))]
 
-    check_text = checking.check_text
-    monkeypatch.setattr(checking, "check_text", with_a_faulty_fix)
+    check_text = splits.check_text
+    monkeypatch.setattr(splits, "check_text", with_a_faulty_fix)
     path = write_files(folder, "1: !A(X)")
     assert [record["code"] for record in records("--fix")] == ["zero-weight"]
     assert path.read_text() == "2: !A(X)"
@@ -244,3 +245,69 @@ def test_rule_prints_a_page_or_lists_the_codes():
     assert "\nsyntax-error  " in run("rule").stdout
     misspelt = run("rule", "syntax-eror")
     assert (misspelt.exit_code, "Did you mean `syntax-error`?" in misspelt.stderr) == (2, True)
+
+
+SPLITS = """
+    //- model.yaml
+    rules: ["1: Cold(A) -> Frost(A)", "1: !Frost(A)"]
+    predicates:
+      Cold/1:
+        observations: [cold.txt]
+      Frost/1:
+        targets:
+          infer: [[hill], [mill]]
+          SPLIT: [targets.txt]
+        truth:
+          SPLIT: [truth.txt]
+    options: {runtime.learn: false}
+    //- cold.txt
+    hill
+    mill
+    //- targets.txt
+    hill
+    mill
+    //- truth.txt
+    hill\t1
+"""
+
+
+@pytest.mark.parametrize("split", ["learn", "validation"])
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("truth.txt", "hill\t0\n", []),
+        ("truth.txt", "hill\t7\n", [("truth.txt", "bad-data-row", "error", False)]),
+        ("truth.txt", None, [("model.yaml", "missing-file", "warning", False)]),
+        ("targets.txt", "hill\n", [("model.yaml", "missing-target", "error", True)]),
+        ("cold.txt", "hill\t1\nmill\t7\n", [("cold.txt", "bad-data-row", "error", False)]),
+    ],
+)
+def test_the_data_of_learning_is_checked(folder, split, name, content, expected):
+    write_files(folder, SPLITS.replace("SPLIT", split))
+    (folder / name).unlink() if content is None else (folder / name).write_text(content, encoding="utf-8")
+    found = [
+        (one["path"], one["code"], one["severity"], one["message"].startswith(f"In the `{split}` split: "))
+        for one in records()
+    ]
+    assert found == expected
+
+
+def test_rules_bring_their_data_file_for_learning(folder):
+    data = "predicates:\n  A/1: open\ntargets:\n  A: {}.txt\n"
+    write_files(
+        folder,
+        f"//- m.psl\n1: !A(X)\n//- m-eval.data\n{data.format('eval')}//- m-learn.data\n{data.format('learn')}"
+        "//- eval.txt\na\n//- learn.txt\na\t1\nb\tc\td\n",
+    )
+    assert paths_with("bad-data-row", "m.psl") == ["learn.txt"]
+
+
+@pytest.mark.parametrize("command", [["check", "--diff"], ["format", "--diff"]])
+@pytest.mark.parametrize("gap", ["\n", " "])
+def test_a_diff_shows_no_password(folder, command, gap):
+    rules = '"rules": ["1: A(X) => A(X)", "1 :!A(X)"], "predicates": {"A/1": {"targets": [["a"]]}}'
+    write_files(folder, f'//- m.json\n{{{rules},{gap}"options": {{"postgres.password": "hunter2"}}}}\n')
+    output = run(*command).output
+    assert "+{" in output
+    assert "hunter2" not in output
+    assert ("***" in output) == (gap == " ")

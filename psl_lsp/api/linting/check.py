@@ -10,9 +10,8 @@ from typing import NamedTuple
 from psl_lsp.api.linting.model_files import is_rule_file, model_files
 from psl_lsp.diagnostics import Diagnostic, ModelError, Related
 from psl_lsp.files import Reader, read_source
-from psl_lsp.lint.check import checks_of
 from psl_lsp.lint.reporting import in_order, reported, selected
-from psl_lsp.lint.text_stage import SoundRules, check_text
+from psl_lsp.lint.splits import check_learning_splits, check_split
 from psl_lsp.model.loading import load_model
 from psl_lsp.model.model import Model
 from psl_lsp.progress import Progress, silent
@@ -69,7 +68,7 @@ class Checker:
         checked: dict[frozenset[Source], Checked] = {}
         unreadable: list[Diagnostic] = []
         for done, model in enumerate(self._models(files, read, unreadable)):
-            sources = _sources_of(model)
+            sources = frozenset(model.sources.values())
             if sources not in self._known:
                 self._known[sources] = self._check_model(model, self._part(model.path, done, len(files)))
             checked[sources] = self._known[sources]
@@ -85,8 +84,12 @@ class Checker:
                 unreadable += selected(error.diagnostics, self._settings(file))
                 continue
             if model.config and (model.config.rules or model.path != model.config.source.path or _has_rules(model)):
-                covered.update(source.path for source in _sources_of(model))
+                covered.update(model.sources)
                 yield model
+                if self.data is None and is_rule_file(file) and model.config.source.path.suffix.lower() == ".data":
+                    # Such rules may have a second config for learning, as `STEM-learn.data`.
+                    learning = load_model(file, split="learn", read=read)
+                    yield learning if learning.config else model
             else:
                 halves.append(model)
         yield from (model for model in halves if model.path not in covered)
@@ -94,11 +97,11 @@ class Checker:
     def _check_model(self, model: Model, progress: Progress) -> Checked:
         progress("Checking rules", 0)
         settings = self._settings(model.path)
-        sound, diagnostics = check_text(model)
-        if self.read_data and model.config:
-            diagnostics += _check_data(sound, settings, progress)
+        max_groundings = settings.max_groundings if self.read_data else None
+        diagnostics = check_split(model, max_groundings, progress)
+        diagnostics += check_learning_splits(model, diagnostics, max_groundings, progress)
         return Checked(
-            frozenset(source.path for source in _sources_of(model)),
+            frozenset(model.sources),
             model.config.source.path if model.config else None,
             reported(diagnostics, model, settings, with_data=self.read_data),
         )
@@ -133,19 +136,5 @@ def merged(models: list[Checked]) -> Iterator[Diagnostic]:
             yield replace(found, related=(*found.related, *notes))
 
 
-def _sources_of(model: Model) -> frozenset[Source]:
-    sources = [document.source for document in model.documents]
-    return frozenset([*sources, model.config.source] if model.config else sources)
-
-
 def _has_rules(model: Model) -> bool:
     return any(is_rule_file(document.source.path) for document in model.documents)
-
-
-def _check_data(sound: SoundRules, settings: Settings, progress: Progress) -> list[Diagnostic]:
-    from psl_lsp.lint.data_stage import check_data, ground_sound_rules
-    from psl_lsp.model.data import load_facts
-
-    facts = load_facts(sound.model, progress)
-    grounded = ground_sound_rules(sound, facts, max_groundings=settings.max_groundings, progress=progress)
-    return [*facts.diagnostics, *check_data(grounded, checks_of("data"))]

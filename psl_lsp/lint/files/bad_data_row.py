@@ -2,8 +2,8 @@
 
 ## Why it matters
 The row names no atom, and inference without it would give another result. A row that is valid but looks like a slip,
-such as a header or an argument with spaces around it, is a warning; so is any bad row of truth data. Of each kind, the
-first 20 rows are reported and the rest are counted.
+such as a header or an argument with spaces around it, is a warning; so is any bad row of truth data, unless learning
+reads it. Of each kind, the first 20 rows are reported and the rest are counted.
 
 ## Example
 ```psl

@@ -2,8 +2,8 @@
 
 ## Why it matters
 A missing data file stops inference. In a check it is a warning, and the checks that need that data stay silent, so a
-repository without its data still passes. A missing rule file is an error. A file that inference does not need, such as
-truth data, is a hint.
+repository without its data still passes. A missing rule file is an error. A file that neither inference nor learning
+needs, such as the truth data of inference, is a hint.
 
 ## Example
 ```yaml

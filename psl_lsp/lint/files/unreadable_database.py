@@ -8,7 +8,7 @@ never finds this. The message holds no part of the URL, which may have a passwor
 Set the variable that the config names to the whole URL, with special characters in the password percent-encoded, and
 install the driver:
 ```sh
-pip install 'psl-lsp[postgresql]'
+pip install pg8000
 export ORCHARD_DB='postgresql://reader:PASSWORD@localhost/orchard'
 ```
 """
