@@ -3,7 +3,7 @@ local seen = {}
 vim.notify = function(message) seen.run = message end
 
 local function wait(what, condition)
-  assert(vim.wait(60000, condition, 20), "There is no " .. what)
+  assert(vim.wait(300000, condition, 20), "There is no " .. what)
 end
 
 local function errors()

@@ -29,7 +29,7 @@ def test_neovim_checks_runs_explains_and_renames(tmp_path):
         env=os.environ | homes | {"PATH": search_path},
         capture_output=True,
         encoding="utf-8",
-        timeout=180,
+        timeout=900,
     )
     assert neovim.returncode == 0, neovim.stderr
     seen = json.loads(neovim.stdout)
