@@ -165,7 +165,7 @@ class Store:
     def _connect(self) -> sqlite3.Connection:
         uri = f"{self.path.as_uri()}?mode={self._mode}"
         # Without an isolation level the driver begins no transaction of its own, so ours covers the schema too.
-        return sqlite3.connect(uri, _SECONDS_TO_WAIT_FOR_A_LOCK, uri=True, isolation_level=None)
+        return sqlite3.connect(uri, timeout=_SECONDS_TO_WAIT_FOR_A_LOCK, uri=True, isolation_level=None)
 
     def _has_tables(self, connection: Connection) -> bool:
         application, version, tables = (
