@@ -82,7 +82,7 @@ def test_parquet_that_cannot_be_read(tmp_path, monkeypatch):
     write_files(tmp_path, f"//- a.parquet\n{CSV}//- b.parquet\n")
     assert "unreadable-file: `a.parquet` cannot be read." in failure(write_config(tmp_path, "a.parquet"))
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    assert "pip install 'psl-lsp[parquet]'" in failure(write_config(tmp_path, "b.parquet"))
+    assert "pip install pyarrow" in failure(write_config(tmp_path, "b.parquet"))
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def _connect(database: Path | str) -> sql.Connection:
         engine.pool.logger.disabled = True  # type: ignore[union-attr]
         return engine.connect()
     except ImportError as error:
-        package = "'psl-lsp[postgresql]'" if url.drivername.startswith("postgresql") else error.name
+        package = "pg8000" if url.drivername.startswith("postgresql") else error.name
         raise TableError(f"{named} needs the driver `{error.name}`. Try `pip install {package}`.") from None
     except (ArgumentError, TypeError, ValueError):
         raise TableError(f"The URL in `${database}` has an unknown kind of database, driver or option.") from None

@@ -31,7 +31,7 @@ def read_parquet(path: Path, source: DataSource, predicate: Predicate) -> Rows:
         import pyarrow
         import pyarrow.parquet
     except ImportError:
-        return reader.refuse("unreadable-file", "Parquet needs a library: `pip install 'psl-lsp[parquet]'`.")
+        return reader.refuse("unreadable-file", "Parquet needs a library: `pip install pyarrow`.")
     try:
         with path.open("rb") as stream:
             file = pyarrow.parquet.ParquetFile(stream)
