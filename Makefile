@@ -1,4 +1,5 @@
-# `make demo` and `make test` need only Python 3.11 or newer. All that they install stays in this folder.
+# `make demo` and `make test` need only Python 3.11 or newer. They install into this folder, except that
+# `make demo` adds the extension to VS Code if it finds `code`.
 
 PYTHON ?= python3
 BIN := .venv/bin
