@@ -1,17 +1,14 @@
-"""Reading text, and replacing files so that none is ever half-written."""
+"""Reading text, noticing that a file has changed, and naming files."""
 
 import codecs
 import os
 import re
-import shutil
 import stat
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
 from pathlib import Path
-from typing import TextIO
 
-from psl_lsp.diagnostics import Diagnostic, ModelError, UsageError
+from psl_lsp.diagnostics import Diagnostic, ModelError
 from psl_lsp.source import Location, Source
 
 MAX_SOURCE_BYTES = 64 * 2**20
@@ -67,43 +64,6 @@ def named_path(name: str, folder: Path) -> Path:
     # On Windows, merely looking for `//host/share` would connect to that host.
     local = re.sub(r"^[/\\]{2,}", "/", name)
     return absolute(folder / os.fsdecode(local.encode(errors="surrogateescape")))
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
-    """A text stream whose content takes the place of `path` once the block has ended well."""
-    path = path.resolve()
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        with draft.open("w", encoding="utf-8", newline="") as stream:
-            yield stream
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    except OSError as error:
-        # The user knows nothing of the draft.
-        if error.filename in (None, str(draft)):
-            error.filename = str(path)
-        raise
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def rewrite(changes: Iterable[tuple[Source, Source]]) -> None:
-    """Replaces files as they were read with their new versions. None is replaced before all are written.
-
-    Raises `UsageError`, and changes nothing, if one is read-only or has changed since.
-    """
-    by_target = {old.path.resolve(): (old, new) for old, new in changes}
-    with ExitStack() as drafts:
-        for old, new in by_target.values():
-            if not os.access(old.path, os.W_OK):
-                raise UsageError(f"`{old.path}` is read-only. No file was changed.")
-            if read_source(old.path) != old:
-                raise UsageError(f"`{old.path}` was changed by another program meanwhile. No file was changed.")
-            stream = drafts.enter_context(replacing(old.path))
-            stream.write("\ufeff" * new.byte_order_mark + new.text)
-            stream.flush()
 
 
 def _unreadable(path: Path, reason: str, line: int = 0) -> ModelError:

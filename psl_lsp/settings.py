@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from psl_lsp.diagnostics import Diagnostic, ModelError, errors_in, listed
-from psl_lsp.files import Reader, absolute, named_path, read_source, relative, replacing, stamp_of
+from psl_lsp.files import Reader, absolute, named_path, read_source, relative, stamp_of
 from psl_lsp.source import Location, Source, Span
 from psl_lsp.spelling import nearest
+from psl_lsp.writing import replace_files
 
 SETTINGS_FILES = ("psl-lsp.toml", "pyproject.toml")
 
@@ -22,7 +23,7 @@ _EXPECTED = {
     "configs": "a table that gives the path of a config for the path of a rule file",
 }
 _OUR_TABLE = re.compile(
-    r"""^[ \t]*\[?[ \t]*(?:tool[ \t]*\.[ \t]*)?["']?psl-lsp["']?[ \t]*(?:[].]|=[ \t]*\{)""", re.MULTILINE
+    r"""^[ \t]*+\[?[ \t]*+(?:tool[ \t]*\.[ \t]*)?["']?psl-lsp["']?[ \t]*(?:[].]|=[ \t]*\{)""", re.MULTILINE
 )
 
 
@@ -79,8 +80,7 @@ def save_choice(rule_file: Path, config: Path, root: Path) -> Path:
     spelling = next((name for name in table["configs"] if named_path(name, folder) == rule_file), key)
     table["configs"][spelling] = value
     try:
-        with replacing(source.path) as stream:
-            stream.write(re.sub(r"\r?\n", source.newline, tomlkit.dumps(document)))
+        replace_files({source.path: re.sub(r"\r?\n", source.newline, tomlkit.dumps(document))})
     except OSError as error:
         raise ModelError([_invalid(Location(source.path), f"The choice cannot be saved. {error.strerror}.")]) from error
     return source.path

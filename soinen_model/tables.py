@@ -1,49 +1,51 @@
 """The small tables that steer a model, and the tables of its results."""
 
 import csv
+import io
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import ExitStack
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from psl_lsp import Diagnostic, ModelError, UsageError, replacing
+from psl_lsp import Diagnostic, ModelError, UsageError, replace_results
 from soinen_model.lexicon.reading.entries import at_line, quoted, tidy
-from soinen_model.lexicon.reading.grids import ROWS_ABOVE_HEADER, Row, read_grid
+from soinen_model.lexicon.reading.grids import Row, read_grid
+from soinen_model.lexicon.reading.headers import IsHeader, fitted, from_header, is_comment
 
 _FORMULA = re.compile(r"\s*[=+@]|\s*-(?![0-9]*$)|[\t\r]")
 
 
-def save_tables(tables: Mapping[Path, Iterable[Sequence[str]]]) -> None:
-    """The first row is the header. No file is replaced before all are written, and none that is not such a table."""
+def save_tables(tables: Mapping[Path, Iterable[Sequence[str]]], others: Mapping[Path, str] | None = None) -> None:
+    """The first row is the header. The tables share a folder, and replace nothing but such tables.
+
+    They are replaced together with the texts of the `others`.
+    """
     contents = {path: list(rows) for path, rows in tables.items()}
     for path, (header, *_) in contents.items():
         if path.is_symlink() or (path.exists() and not path.read_bytes().startswith("\t".join(header[:2]).encode())):
             raise UsageError(f"`{path}` is not from an earlier run, and would be replaced. Move it away.")
-    with ExitStack() as drafts:
-        for path, rows in contents.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            stream = drafts.enter_context(replacing(path))
-            csv.writer(stream, "excel-tab", lineterminator="\n").writerows(map(as_text, rows))
-            stream.flush()
+    texts = {path: csv_text(map(as_text, rows), "excel-tab") for path, rows in contents.items()}
+    replace_results(next(iter(texts)).parent, {**texts, **(others or {})})
 
 
-def read_table(path: Path, is_header: Callable[[Sequence[str]], bool]) -> tuple[Row | None, list[Row]]:
-    """The header, and the rows below it, at least as wide. Without a header, all rows. `#` and `//` start comments."""
+def csv_text(rows: Iterable[Iterable[object]], dialect: str = "excel") -> str:
+    csv.writer(stream := io.StringIO(), dialect, lineterminator="\n").writerows(rows)
+    return stream.getvalue()
+
+
+def read_table(path: Path, is_header: IsHeader) -> tuple[Row | None, list[Row]]:
+    """The header, and the rows below it, as wide as it is. Without a header, all rows. `#` and `//` start comments."""
     rows = read_grid(path)
-    start = next((place for place, row in enumerate(rows[:ROWS_ABOVE_HEADER]) if is_header(row.cells)), None)
-    header, rows = (None, rows) if start is None else (rows[start], rows[start + 1 :])
-    top = header.cells if header else []
-    return header, [
-        Row(line, cells + [""] * (len(top) - len(cells)))
-        for line, cells in rows
-        if cells != top and not cells[0].startswith(("#", "//"))
-    ]
+    table = from_header(rows, is_header, path)
+    header, rows = (table[0], table[1:]) if table else (None, rows)
+    rows = [row for row in rows if not is_comment(row)]
+    return header, fitted(header, rows, path) if header and len(header.cells) > 1 else rows
 
 
 def read_number(path: Path, row: Row, column: int, limit: float) -> float:
     """From 0 to `limit`, with a decimal point or comma. An empty cell is 1."""
-    cell = row.cells[column] or "1"
-    if not re.fullmatch(r"\+?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?", cell):
+    cell = unicodedata.normalize("NFKC", row.cells[column]) or "1"
+    if not re.fullmatch(r"\+?(\d++[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?", cell):
         raise bad_table(path, f"{quoted(cell)} is not a number, or is below 0.", row.line)
     if (number := float(cell.replace(",", "."))) > limit:
         raise bad_table(path, f"{quoted(cell)} is above {limit:,g}, the greatest value for this column.", row.line)

@@ -17,7 +17,7 @@ from psl_lsp import (
     counted,
     project_files,
     read_source,
-    replacing,
+    replace_files,
 )
 from soinen_model.lexicon.words import CognateSet, Member, WordList
 
@@ -112,9 +112,7 @@ def share(runner: Runner, model: str, own: Theory) -> None:
         "related": [[*pair, verdict] for pair, verdict in own.related.items()],
         "stems": dict(sorted(own.stems.items())),
     }
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as stream:
-        stream.write(json.dumps(content, ensure_ascii=False) + "\n")
+    replace_files({path: json.dumps(content, ensure_ascii=False) + "\n"})
     if disputed := sorted(_disputed(own, others) | _disputed(others, own)):
         message = (
             f"Decisions in this model and in another disagree on {counted(len(disputed), 'form')}, such as "

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from psl_lsp.api.given_data import Tables, given_data, with_given
-from psl_lsp.api.output.beliefs import target_rows, write_beliefs
+from psl_lsp.api.output.beliefs import values_by_arguments, write_beliefs
 from psl_lsp.api.run import Run, Summary, run
 from psl_lsp.diagnostics import Diagnostic, counted
+from psl_lsp.engine.amending import atoms_of
 from psl_lsp.engine.problem import Status
 from psl_lsp.lint.reporting import reported
 from psl_lsp.model.loading import load_model
@@ -84,7 +85,9 @@ class Result:
 
     def beliefs(self, predicate: str) -> dict[tuple[str, ...], float]:
         """The belief in each target of a predicate, by its arguments."""
-        return dict(target_rows(self.run.inference, find_table(self.run.inference.facts, predicate)))
+        inference = self.run.inference
+        table = find_table(inference.facts, predicate)
+        return values_by_arguments(inference.facts, table, table.is_target, inference.values[atoms_of(table)])
 
     def explain(self, atom: str, per_group: int = 3) -> "Explanation":
         """Why an atom has its value, with its range, and with the strongest `per_group` groundings of each rule."""

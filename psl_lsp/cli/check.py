@@ -13,9 +13,9 @@ from psl_lsp.cli.options import data_option, force_exclude_option, paths_argumen
 from psl_lsp.cli.reports import annotation, concise_line, diff_of, json_text, record_of
 from psl_lsp.cli.terminal import progress_bar
 from psl_lsp.diagnostics import Diagnostic, UsageError, counted, listed
-from psl_lsp.files import rewrite
 from psl_lsp.lint.codes import no_such_code, stages_by_code
 from psl_lsp.lint.fixing import preferred_fixes
+from psl_lsp.writing import rewrite
 
 _FORMATS_FOR_PEOPLE = ("full", "concise")
 

@@ -12,7 +12,7 @@ import psl_lsp
 from psl_lsp.cli.options import data_option, decisions_option, json_option, model_argument
 from psl_lsp.cli.terminal import note_decisions, progress_bar
 from psl_lsp.diagnostics import UsageError
-from psl_lsp.files import replacing
+from psl_lsp.writing import replace_files
 
 if TYPE_CHECKING:
     from psl_lsp.api.result import Result
@@ -100,10 +100,8 @@ def _show_rules(result: "Result", as_json: bool) -> None:
 
 
 def _write_graph(result: "Result", atom: str, path: Path) -> None:
-    from psl_lsp.api.output.beliefs import refuse_to_replace_inputs
+    from psl_lsp.api.output.protection import refuse_to_replace_inputs
     from psl_lsp.explain.graphml import graphml
 
     refuse_to_replace_inputs(result.run.inference.model, [path])
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as stream:
-        stream.write(graphml(result.explainer.graph([atom], MAX_GRAPH_RULES)))
+    replace_files({path: graphml(result.explainer.graph([atom], MAX_GRAPH_RULES))})

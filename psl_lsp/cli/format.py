@@ -12,7 +12,7 @@ from psl_lsp.cli.options import force_exclude_option, paths_argument
 from psl_lsp.cli.reports import concise_line, diff_of
 from psl_lsp.cli.terminal import progress_bar
 from psl_lsp.diagnostics import counted
-from psl_lsp.files import rewrite
+from psl_lsp.writing import rewrite
 
 
 @click.command("format")

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import click
 
 import psl_lsp
-from psl_lsp.cli.escaping import harmless
+from psl_lsp.cli.escaping import harmless, printable
 from psl_lsp.cli.options import data_option, decisions_option, json_option, model_argument, output_option
 from psl_lsp.cli.reports import json_text, record_of
 from psl_lsp.cli.terminal import note_decisions, progress_bar, show_diagnostics
-from psl_lsp.diagnostics import Diagnostic, ModelError, counted
+from psl_lsp.diagnostics import Diagnostic, ModelError, counted, listed
 from psl_lsp.engine import MAX_VIOLATION
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def show_result(result: "Result", output: Path | None, as_json: bool) -> None:
     """Exits with the status of the run."""
     note_decisions(result.run)
     if output:
-        result.write(output)
+        write_result(result, output)
     if as_json:
         click.echo(json.dumps(result.summary))
     else:
@@ -67,16 +67,22 @@ def _is_notable(diagnostic: Diagnostic) -> bool:
     return diagnostic.severity == "warning" or diagnostic.code == "unlearned-weights"
 
 
+def write_result(result: "Result", folder: Path) -> None:
+    from psl_lsp.api.output.beliefs import leftovers
+
+    if others := leftovers(result.run.inference, folder, result.write(folder)):
+        names = listed([f"`{path.name}`" for path in others[:5]], total=len(others))
+        click.secho(printable(f"`{folder}` also holds {names}, which this run did not write."), fg="yellow", err=True)
+
+
 def _print_beliefs(run: "Run") -> None:
-    from psl_lsp.api.output.beliefs import belief_text, target_rows
-    from psl_lsp.model.facts import atom_text
+    from psl_lsp.api.output.beliefs import Layout, belief_lines
+    from psl_lsp.syntax.tokens import quote
 
     for table in run.inference.facts.tables.values():
-        lines = (
-            f"{harmless(atom_text(table.predicate.name, arguments))} = {belief_text(round(belief, 6))}\n"
-            for arguments, belief in target_rows(run.inference, table)
-        )
-        click.echo("".join(lines), nl=False)
+        layout = Layout(f"{table.predicate.name}(", lambda constant: harmless(quote(constant)), ", ", ") = ", digits=6)
+        sys.stdout.writelines(belief_lines(run.inference, table, layout))
+    sys.stdout.flush()
 
 
 def _headlines(scores: dict[str, float]) -> str:

@@ -2,8 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -11,15 +10,17 @@ import click
 from psl_lsp.api.learning.learn import Plan
 from psl_lsp.api.learning.learned import Learned, original_for
 from psl_lsp.api.learning.phases import Phases, evaluation_lines
-from psl_lsp.api.output.beliefs import belief_text, refuse_to_replace_inputs, target_rows
-from psl_lsp.api.output.ground_rules import ground_rule_lines, linqs_atom, satisfaction_lines
+from psl_lsp.api.output.beliefs import Layout, belief_lines, values_by_arguments
+from psl_lsp.api.output.ground_rules import ground_rule_lines, satisfaction_lines
+from psl_lsp.api.output.protection import refuse_to_replace_inputs
 from psl_lsp.api.result import Result
 from psl_lsp.cli.escaping import harmless
-from psl_lsp.cli.infer import verdict
+from psl_lsp.cli.infer import verdict, write_result
 from psl_lsp.cli.learn import show_learning
 from psl_lsp.cli.terminal import progress_bar, show_diagnostics
-from psl_lsp.files import replacing
+from psl_lsp.engine.amending import atoms_of
 from psl_lsp.model.options import is_on
+from psl_lsp.writing import replace_files
 
 RESULTS = "runtime.inference.output.results"
 GROUND_RULES = "runtime.inference.output.groundrules"
@@ -63,9 +64,9 @@ def _put_inference(phases: Phases, result: Result, satisfaction: str | None, *, 
         _put(satisfaction_lines(inference), Path(satisfaction) if satisfaction else None, quiet=quiet)
     if is_on(phases.config, RESULTS, "infer"):
         if folder := phases.path(f"{RESULTS}.dir", "infer"):
-            result.write(folder)
-        else:
-            _put(_belief_lines(result), None, quiet=quiet)
+            write_result(result, folder)
+        elif not quiet:
+            _print_beliefs(result)
     _put((f"Evaluation results: {line}" for line in evaluation_lines(result)), None, quiet=quiet)
     click.echo(verdict(result.run), err=True)
 
@@ -73,18 +74,16 @@ def _put_inference(phases: Phases, result: Result, satisfaction: str | None, *, 
 def _put(lines: Iterable[str], path: Path | None, *, quiet: bool) -> None:
     """Without a path they go to standard output, unless that is to be `quiet`."""
     if path:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    elif quiet:
-        return
-    with replacing(path) if path else nullcontext(sys.stdout) as stream:
-        stream.writelines(f"{line if path else harmless(line)}\n" for line in lines)
-        stream.flush()
+        replace_files({path: (f"{line}\n" for line in lines)})
+    elif not quiet:
+        sys.stdout.writelines(f"{harmless(line)}\n" for line in lines)
+        sys.stdout.flush()
 
 
-def _belief_lines(result: Result) -> Iterator[str]:
+def _print_beliefs(result: Result) -> None:
     for key, table in result.run.inference.facts.tables.items():
-        for arguments, belief in target_rows(result.run.inference, table):
-            yield f"{linqs_atom(key, arguments)} = {belief_text(belief)}"
+        layout = Layout(f"{key}(", lambda constant: harmless(f"'{constant}'"), ", ", ") = ")
+        sys.stdout.writelines(belief_lines(result.run.inference, table, layout))
 
 
 def _record(phases: Phases, learned: Learned | None, result: Result | None) -> dict[str, object]:
@@ -96,15 +95,14 @@ def _record(phases: Phases, learned: Learned | None, result: Result | None) -> d
     ]
     if result is None:
         return {"rules": rules, "atoms": [], "evaluations": []}
-    facts, values = result.run.inference.facts, result.run.inference.values.tolist()
+    facts, values = result.run.inference.facts, result.run.inference.values
     wants_all = is_on(phases.config, "runtime.output.atoms.all", "infer")
-    atoms = [
-        {
-            "predicate": facts.table_of(atom).predicate.key,
-            "arguments": facts.arguments_of(atom),
-            "value": values[atom],
-            "observed": bool(facts.target_numbers[atom] < 0),
-        }
-        for atom in (range(len(values)) if wants_all else facts.target_atoms.tolist())
-    ]
+    atoms = []
+    for key, table in facts.tables.items():
+        rows = table.is_target | wants_all
+        shown = values_by_arguments(facts, table, rows, values[atoms_of(table)])
+        atoms += [
+            {"predicate": key, "arguments": arguments, "value": value, "observed": not is_target}
+            for (arguments, value), is_target in zip(shown.items(), table.is_target[rows].tolist(), strict=True)
+        ]
     return {"rules": rules, "atoms": atoms, "evaluations": list(evaluation_lines(result))}

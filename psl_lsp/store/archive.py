@@ -6,6 +6,7 @@ constants of that rule's variables. Opening grounds the rules again, in whatever
 
 import io
 import json
+import zipfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -83,8 +84,7 @@ def pack(archived: Archived, folder: Path) -> bytes:
         "decisions": [[kind, *pattern, value] for kind, pattern, value in decisions],
     }
     arrays["run.json"] = np.frombuffer(json.dumps(description).encode(), np.uint8)
-    np.savez_compressed(stream := io.BytesIO(), **arrays)
-    return stream.getvalue()
+    return _zipped(arrays)
 
 
 def unpack(archive: bytes, folder: Path, progress: Progress) -> Archived:
@@ -100,6 +100,15 @@ def unpack(archive: bytes, folder: Path, progress: Progress) -> Archived:
     solution = Solution(description["status"], beliefs, duals, *figures)
     decisions = [checked_decision(*fields) for fields in description["decisions"]]
     return Archived(Inference(model, grounding, solution), decisions)
+
+
+def _zipped(arrays: _Arrays) -> bytes:
+    """What `np.savez_compressed` writes, but at the quickest level of compression."""
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as entry:
+                np.save(entry, array, allow_pickle=False)
+    return stream.getvalue()
 
 
 def _bindings(rule: GroundedRule, variables: list[str]) -> Ints:

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from psl_lsp import read_source, replacing
+from psl_lsp import read_source, replace_files
 from soinen_model.lexicon.layout import Floats
 from soinen_model.lexicon.sounds import sound
 from soinen_model.lexicon.words import GAP
@@ -29,11 +29,10 @@ class SoundTable:
         return cls(tuple(header[1:]), np.array([row[1:] for row in rows], np.float64))
 
     def write(self, path: Path, comments: Sequence[str]) -> None:
-        with replacing(path) as stream:
-            stream.writelines(f"# {' '.join(comment.split())}\n" for comment in comments)
-            stream.write("\t".join(["sound", *self.sounds]) + "\n")
-            for name, row in zip(self.sounds, self.values.round(2) + 0.0, strict=True):
-                stream.write("\t".join([name, *(f"{value:g}" for value in row)]) + "\n")
+        lines = [*(f"# {' '.join(comment.split())}" for comment in comments), "\t".join(["sound", *self.sounds])]
+        for name, row in zip(self.sounds, self.values.round(2) + 0.0, strict=True):
+            lines.append("\t".join([name, *(f"{value:g}" for value in row)]))
+        replace_files({path: "\n".join(lines) + "\n"})
 
     def place(self, symbol: str) -> int:
         """The row and column for a sound, or -1."""

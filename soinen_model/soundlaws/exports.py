@@ -1,6 +1,5 @@
 """Cognate sets, alignments and proto-forms for other tools: a CLDF word list, and a LingPy table for EDICTOR."""
 
-import csv
 import json
 import re
 from collections import Counter, defaultdict
@@ -8,11 +7,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from psl_lsp import UsageError, replacing
+from psl_lsp import UsageError
 from soinen_model.lexicon.words import GAP
 from soinen_model.soundlaws.notation import PROTO
 from soinen_model.soundlaws.report import Report
-from soinen_model.tables import as_text
+from soinen_model.tables import as_text, csv_text
 
 CLDF = "reconstruction-cldf"
 LINGPY = "reconstruction-lingpy.tsv"
@@ -62,8 +61,8 @@ class _Entry(NamedTuple):
     beliefs: str = ""
 
 
-def write_exports(report: Report, folder: Path) -> None:
-    """Replaces only what an earlier run has written."""
+def export_texts(report: Report, folder: Path) -> dict[Path, str]:
+    """Raises `UsageError` if they would replace what no earlier run has written."""
     entries = list(_entries(report))
     metadata, table = folder / CLDF / "cldf-metadata.json", folder / LINGPY
     for path, mark in ((metadata, _TITLE), (table, "\t".join(_LINGPY_HEADER))):
@@ -71,17 +70,15 @@ def write_exports(report: Report, folder: Path) -> None:
         is_ours = path.is_file() and mark.encode() in path.read_bytes()
         if any(map(Path.is_symlink, (top, *top.glob("*")))) or (top.exists() and not is_ours):
             raise UsageError(f"`{top}` is not from an earlier run, and would be replaced. Move it away.")
-    metadata.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(metadata) as stream:
-        json.dump(_metadata(), stream, indent=2)
+    texts = {metadata: json.dumps(_metadata(), indent=2)}
     for component, rows in _cldf_rows(report, entries).items():
         name, columns = _SCHEMA[component]
-        with replacing(metadata.with_name(name)) as stream:
-            csv.writer(stream, lineterminator="\n").writerows([list(columns), *rows])
-    with replacing(table) as stream:
-        # LingPy and EDICTOR know no quoting.
-        for row in (_LINGPY_HEADER, *_lingpy_rows(report, entries)):
-            stream.write("\t".join(" ".join(cell.split()) for cell in row) + "\n")
+        texts[metadata.with_name(name)] = csv_text([list(columns), *rows])
+    # LingPy and EDICTOR know no quoting.
+    lines = (
+        "\t".join(" ".join(cell.split()) for cell in row) for row in (_LINGPY_HEADER, *_lingpy_rows(report, entries))
+    )
+    return texts | {table: "\n".join(lines) + "\n"}
 
 
 def _entries(report: Report) -> Iterator[_Entry]:

@@ -10,7 +10,7 @@ from soinen_model.lexicon.words import WordList
 from soinen_model.options import WORD_LIST_OPTIONS, words_for
 from soinen_model.soundlaws import comparative, thesis
 from soinen_model.soundlaws.evidence import Judgements
-from soinen_model.soundlaws.exports import write_exports
+from soinen_model.soundlaws.exports import export_texts
 from soinen_model.soundlaws.report import Report
 from soinen_model.soundlaws.tables import write_tables
 from soinen_model.theory import Match, Theory, judgements, read_theory, settled, share
@@ -50,8 +50,7 @@ def _run(runner: Runner) -> Report:
 
 
 def _write(report: Report, folder: Path) -> None:
-    write_tables(report, folder)
-    write_exports(report, folder)
+    write_tables(report, folder, export_texts(report, folder))
 
 
 def _suspected_loans(runner: Runner, theory: Theory, words: WordList) -> Iterator[Diagnostic]:

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from psl_lsp import UsageError, read_source
@@ -21,13 +21,13 @@ _FAINT = 0.0005
 _Rows = Iterator[Sequence[str]]
 
 
-def write_tables(report: Report, folder: Path) -> None:
+def write_tables(report: Report, folder: Path, others: Mapping[Path, str] | None = None) -> None:
     tables = {
         folder / LAWS: list(_laws(report)),
         folder / "inventory.tsv": list(_inventory(report)),
         folder / "reconstructions.tsv": list(_reconstructions(report)),
     }
-    save_tables(tables)
+    save_tables(tables, others)
 
 
 def read_laws(folder: Path) -> list[dict[str, str]]:

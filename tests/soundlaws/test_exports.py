@@ -1,9 +1,9 @@
 import pytest
 from pycldf import Dataset
 
-from psl_lsp import Project, UsageError
+from psl_lsp import Project, UsageError, replace_files
 from soinen_model.lexicon.reading import read_word_list
-from soinen_model.soundlaws.exports import CLDF, LINGPY, write_exports
+from soinen_model.soundlaws.exports import CLDF, LINGPY, export_texts
 from soinen_model.soundlaws.pipeline import PIPELINE
 from tests.soundlaws.test_thesis_runs import EXAMPLE
 
@@ -46,12 +46,12 @@ def test_a_file_of_the_user_is_never_replaced(exported, tmp_path, name):
     (tmp_path / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_text("mine")
     with pytest.raises(UsageError, match="not from an earlier run"):
-        write_exports(exported[1], tmp_path)
+        export_texts(exported[1], tmp_path)
     assert (tmp_path / name).read_text() == "mine"
 
 
 def test_words_stay_text_in_a_spreadsheet(exported, tmp_path):
     first, *rest = exported[1]["forms"]
-    write_exports({**exported[1], "forms": [{**first, "spelling": "=1+1\tx"}, *rest]}, tmp_path)
+    replace_files(export_texts({**exported[1], "forms": [{**first, "spelling": "=1+1\tx"}, *rest]}, tmp_path))
     assert "\t'=1+1 x\t" in (tmp_path / LINGPY).read_text(encoding="utf-8")
     assert ",'=1+1\tx," in (tmp_path / CLDF / "forms.csv").read_text(encoding="utf-8")

@@ -6,14 +6,14 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from psl_lsp.api.output.beliefs import refuse_to_replace_inputs
+from psl_lsp.api.output.protection import refuse_to_replace_inputs
 from psl_lsp.diagnostics import Diagnostic, Edit, UsageError, counted
 from psl_lsp.engine.reweighting import reweighted, weight_text
-from psl_lsp.files import replacing, rewrite
 from psl_lsp.model.model import Model
 from psl_lsp.model.reading import CONFIG_SUFFIXES
 from psl_lsp.source import Source, edited
 from psl_lsp.syntax.document import Statement
+from psl_lsp.writing import replace_files, rewrite
 
 
 class LearnedRule(NamedTuple):
@@ -91,9 +91,7 @@ class Learned:
             return
         else:
             new = dict(self.changes()).get(original, original)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as stream:
-            stream.write("\ufeff" * new.byte_order_mark + new.text)
+        replace_files({path: "\ufeff" * new.byte_order_mark + new.text})
 
     def write_in_place(self) -> None:
         """Raises `UsageError`, and changes nothing, if a file has changed since it was read."""

@@ -30,7 +30,7 @@ def export_decisions(run: Run, folder: Path) -> Path:
         )
     files = PlainFiles(folder)
     files.texts[CONFIG_NAME] = json.dumps(_Export(run, files).config(), indent=2) + "\n"
-    files.save([run.model])
+    files.save(CONFIG_NAME, [run.model])
     return folder / CONFIG_NAME
 
 

@@ -25,7 +25,7 @@ def satisfaction_lines(inference: Inference) -> Iterator[str]:
     yield from (f"{line}\t{_number(1 - cost)}" for line, cost in _lines(inference))
 
 
-def linqs_atom(key: str, arguments: Iterable[str]) -> str:
+def _atom(key: str, arguments: Iterable[str]) -> str:
     return key + "('" + "', '".join(arguments) + "')"
 
 
@@ -78,7 +78,7 @@ def _sums(instances: Instances, facts: Facts) -> Iterator[tuple[str, str]]:
             atoms = _atoms(term, instances, facts)
         else:
             owners, rows = found.owners.tolist(), facts.tables[term.atom.key].arguments[found.rows].tolist()
-            atoms = [linqs_atom(term.atom.key, map(facts.constants.__getitem__, row)) for row in rows]
+            atoms = [_atom(term.atom.key, map(facts.constants.__getitem__, row)) for row in rows]
         factors = (sign * coefficients).tolist()
         for owner, atom in zip(owners, atoms, strict=True):
             summands[owner].append(f"{_number(factors[owner])} * {atom}")
@@ -93,7 +93,7 @@ def _atoms(term: Term, instances: Instances, facts: Facts) -> list[str]:
         else map(facts.constants.__getitem__, instances.bindings.codes(argument.name).tolist())
         for argument in term.atom.arguments
     ]
-    return [linqs_atom(term.atom.key, arguments) for arguments in zip(*columns, strict=True)]
+    return [_atom(term.atom.key, arguments) for arguments in zip(*columns, strict=True)]
 
 
 def _number(value: float) -> str:

@@ -82,7 +82,7 @@ def export(
     files.texts[CONFIG_NAME] = f"{_BANNER}\n{json.dumps(_config(runs, files), indent=2)}\n"
     _fix_rules(files)
     _refuse_to_replace_others(files)
-    files.save(list(models.values()))
+    files.save(CONFIG_NAME, list(models.values()))
     config = files.folder / CONFIG_NAME
     differences = [found for split in runs for found in _differences(load_model(config, split=split), progress)]
     return Exported(config, in_order(differences), runs["infer"].summary["decisions"])

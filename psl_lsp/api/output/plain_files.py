@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 
 import numpy as np
 
-from psl_lsp.api.output.beliefs import refuse_to_replace_inputs
+from psl_lsp.api.output.protection import refuse_to_replace_inputs
 from psl_lsp.arrays import Flags, Floats
 from psl_lsp.engine.grounding import GroundedRule
 from psl_lsp.engine.problem import Problem
 from psl_lsp.engine.reweighting import reweighted
-from psl_lsp.files import replacing
 from psl_lsp.model.facts import Facts, Table
 from psl_lsp.model.model import Model
+from psl_lsp.writing import replace_results
 
 _SEPARATOR = re.compile("[;,| ]")
 
@@ -54,20 +54,21 @@ class PlainFiles:
             rows = [row for row in rows if unfit.isdisjoint(row)]
         if not rows:
             return list(inline)
-        text = "\n".join(map("\t".join, rows)) + "\n"
-        self.texts[f"{stem}.txt"] = text
-        return [f"{stem}.txt", *inline]
+        self.texts[name := self._free_name(stem)] = "\n".join(map("\t".join, rows)) + "\n"
+        return [name, *inline]
 
-    def save(self, models: Sequence[Model]) -> None:
-        """No file is replaced before all are written, and none that one of the `models` reads."""
+    def save(self, config: str, models: Sequence[Model]) -> None:
+        """Replaces no file that one of the `models` reads. The `config` goes first: it marks an export."""
+        contents = {self.folder / name: self.texts[name] for name in (config, *self.texts)}
         for model in models:
-            refuse_to_replace_inputs(model, [self.folder / name for name in self.texts])
-        self.folder.mkdir(parents=True, exist_ok=True)
-        with ExitStack() as drafts:
-            for name, text in self.texts.items():
-                stream = drafts.enter_context(replacing(self.folder / name))
-                stream.write(text)
-                stream.flush()
+            refuse_to_replace_inputs(model, contents)
+        replace_results(self.folder, contents)
+
+    def _free_name(self, stem: str) -> str:
+        """The names of two predicates can run together with their suffixes, and some systems ignore letter case."""
+        taken = {name.upper() for name in self.texts}
+        names = (f"{stem}{f'-{number}' * (number > 1)}.txt" for number in count(1))
+        return next(name for name in names if name.upper() not in taken)
 
 
 def solved_text(rule: GroundedRule, problem: Problem) -> str:

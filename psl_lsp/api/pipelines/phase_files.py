@@ -7,9 +7,10 @@ from pathlib import Path
 
 from psl_lsp.api.pipelines.definition import Phase
 from psl_lsp.diagnostics import UsageError, listed
-from psl_lsp.files import relative, replacing
+from psl_lsp.files import relative
 from psl_lsp.model.options import EXACT
 from psl_lsp.syntax.tokens import quote
+from psl_lsp.writing import MIXED_NAME, replace_files, replace_results
 
 Arguments = tuple[str, ...]
 Values = Mapping[Arguments, float]
@@ -45,7 +46,7 @@ class PhaseFiles:
     def copy_rules(self) -> None:
         """An earlier copy may have been edited, so it stays."""
         if not self.own_rules.exists():
-            self._write(self.own_rules, self.phase.rules.read_text(encoding="utf-8"))
+            replace_files(self._changed({self.own_rules: self.phase.rules.read_text(encoding="utf-8")}))
 
     def write(
         self,
@@ -57,6 +58,17 @@ class PhaseFiles:
         """Atoms that the user has `added` get their twins, but are left out themselves, for the addition to hold."""
         if self.config.exists() and not self.config.read_bytes().startswith(_BANNER.strip().encode()):
             raise UsageError(f"`{self.config}` is not from an earlier run, and would be replaced. Move it away.")
+        texts: dict[Path, str] = {}
+
+        def source(stem: str, values: Values, without: Collection[Arguments] = ()) -> list[object]:
+            """The name of a file with the rows; or the rows themselves, if a data file cannot hold a constant."""
+            rows = sorted(values.keys() - without)
+            if not all(text and text == text.strip() and text.isprintable() for text in set().union(*rows)):
+                return [[*row, f"{values[row]:.9g}"] for row in rows]
+            name = f"{self.phase.name}/{stem}.txt"
+            texts[self.config.parent / name] = "".join(["\t".join(row) + f"\t{values[row]:.9g}\n" for row in rows])
+            return [name]
+
         predicates: dict[str, dict[str, object]] = {}
         for name, arity in self.phase.predicates.items():
             given = {"observations": observations.get(name, {})}
@@ -64,12 +76,11 @@ class PhaseFiles:
                 given["targets"] = dict.fromkeys(targets[name], 0.0)
             own = added.get(name, ())
             predicates[f"{name}/{arity}"] = {
-                partition: self._source(f"{name}_{partition}", values, without=own)
-                for partition, values in given.items()
+                partition: source(f"{name}_{partition}", values, without=own) for partition, values in given.items()
             }
             if twin := self.phase.twins.get(name):
                 atoms = dict.fromkeys(set(own).union(*given.values()), 1.0)
-                predicates[f"{twin}/{arity}"] = {"observations": self._source(f"{twin}_observations", atoms, ())}
+                predicates[f"{twin}/{arity}"] = {"observations": source(f"{twin}_observations", atoms)}
         options = {EXACT: True}
         if any(added.get(name) for name in self.phase.twins):
             # Without the decisions, as `check` and LINQS see the phase, those twins have no target.
@@ -81,22 +92,18 @@ class PhaseFiles:
         if self.phase.judgements:
             reader = f"Only the pipeline reads {listed(self.phase.judgements)}."
             comments += [f"// {reader}\n// psl-lsp: ignore-file[unused-predicate]\n"]
-        self._write(self.config, "".join([_BANNER, *comments, config, "\n"]))
+        texts[self.config] = "".join([_BANNER, *comments, config, "\n"])
+        data_folder = self.config.with_suffix("")
+        if (changed := self._changed(texts)) or (data_folder / MIXED_NAME).exists():
+            self._refuse_link_out(data_folder)
+            replace_results(data_folder, changed)
 
-    def _source(self, stem: str, values: Values, without: Collection[Arguments]) -> list[object]:
-        """The name of a file with the rows; or the rows themselves, if a data file cannot hold a constant."""
-        rows = sorted(values.keys() - without)
-        if not all(text and text == text.strip() and text.isprintable() for text in set().union(*rows)):
-            return [[*row, f"{values[row]:.9g}"] for row in rows]
-        name = f"{self.phase.name}/{stem}.txt"
-        self._write(self.config.parent / name, "".join(["\t".join(row) + f"\t{values[row]:.9g}\n" for row in rows]))
-        return [name]
-
-    def _write(self, path: Path, text: str) -> None:
+    def _changed(self, texts: Mapping[Path, str]) -> dict[Path, str]:
         """A file that stays as it is stays in the caches too."""
+        for path in texts:
+            self._refuse_link_out(path)
+        return {path: text for path, text in texts.items() if not path.exists() or path.read_bytes() != text.encode()}
+
+    def _refuse_link_out(self, path: Path) -> None:
         if not path.resolve().is_relative_to(self.folder.resolve()):
             raise UsageError(f"`{path}` is a link that leads out of the project, so it is not written.")
-        if not path.exists() or path.read_bytes() != text.encode():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(path) as stream:
-                stream.write(text)

@@ -7,10 +7,11 @@ from typing import Any
 
 from psl_lsp.api.pipelines.definition import Options, Pipeline, PipelineOption, find_pipeline
 from psl_lsp.diagnostics import Diagnostic, ModelError, UsageError, listed
-from psl_lsp.files import absolute, read_source, relative, replacing
+from psl_lsp.files import absolute, read_source, relative
 from psl_lsp.settings import locate_setting, toml_error
 from psl_lsp.source import Source
 from psl_lsp.spelling import nearest
+from psl_lsp.writing import replace_files
 
 SUFFIX = ".pipeline.toml"
 _EXPECTED = {"text": "a text in quotes", "path": "a path in quotes", "texts": 'a list such as ["a", "b"]'}
@@ -63,8 +64,7 @@ def write_project_file(path: Path, pipeline: Pipeline[Any], options: Options) ->
             document.pop(option.name, None)
         else:
             document[option.name] = relative(value, path.parent) if option.kind == "path" else value
-    with replacing(path) as stream:
-        stream.write(re.sub(r"\r?\n", source.newline, tomlkit.dumps(document)))
+    replace_files({path: re.sub(r"\r?\n", source.newline, tomlkit.dumps(document))})
 
 
 def _faults(pipeline: Pipeline[Any], given: Options) -> dict[str, str]:

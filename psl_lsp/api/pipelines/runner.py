@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from psl_lsp.api.output.beliefs import values_by_arguments
 from psl_lsp.api.pipelines.definition import Options, Phase
 from psl_lsp.api.pipelines.phase_files import Arguments, PhaseFiles, Values
 from psl_lsp.api.result import Result
 from psl_lsp.api.session import Session
 from psl_lsp.diagnostics import Diagnostic
+from psl_lsp.engine.amending import atoms_of
 from psl_lsp.model.decisions import Decision, Kind
 from psl_lsp.progress import Progress
 
@@ -92,6 +94,5 @@ class Runner:
 def _values(result: Result, predicate: str) -> dict[Arguments, float]:
     facts = result.run.inference.facts
     table = facts.tables[predicate.upper()]
-    columns = [map(facts.constants.__getitem__, codes) for codes in table.arguments.T.tolist()]
-    values = result.run.inference.values[table.first_atom :][: len(table)].round(_DIGITS).clip(0, 1) + 0.0
-    return dict(zip(zip(*columns, strict=True), values.tolist(), strict=True))
+    values = result.run.inference.values[atoms_of(table)].round(_DIGITS).clip(0, 1) + 0.0
+    return values_by_arguments(facts, table, slice(None), values)
