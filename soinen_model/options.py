@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from psl_lsp import Options, PipelineOption, Runner
-from soinen_model.lexicon.reading import read_word_list
+from soinen_model.lexicon.reading import read_word_list, word_list_files
 from soinen_model.lexicon.words import WordList
 
 
@@ -29,10 +29,17 @@ def _languages(options: Options) -> Mapping[str, str]:
 
 
 WORD_LIST_OPTIONS = (
-    PipelineOption("wordlist", "path", "A CLDF data set, a LingPy table or a spreadsheet.", required=True),
+    PipelineOption(
+        "wordlist", "path", "A CLDF data set, a LingPy table or a spreadsheet.", required=True, files=word_list_files
+    ),
     PipelineOption(
         "languages", "texts", "The languages to compare, by id or name. By default, all.", offered=_languages
     ),
     PipelineOption("segments", "text", "The column with the transcription."),
-    PipelineOption("profile", "path", "An orthography profile, or a folder with one for each language."),
+    PipelineOption(
+        "profile",
+        "path",
+        "An orthography profile, or a folder with one for each language.",
+        files=lambda path: sorted(path.glob("*")),
+    ),
 )

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from psl_lsp import Phase, Pipeline, PipelineOption, Runner, UsageError, atom_text
-from soinen_model.lexicon.reading import read_word_list
+from soinen_model.lexicon.reading import read_word_list, word_list_files
 from soinen_model.lexicon.words import WordList
 from soinen_model.morphology.ideas import Cut, Endings, candidate_cuts, ending_id, length_class, stem_id
 from soinen_model.morphology.network import Network, count_network, read_network
@@ -146,7 +146,12 @@ PIPELINE = Pipeline(
     options=[
         *WORD_LIST_OPTIONS,
         PipelineOption("network", "path", "A table of concepts whose words are often built on one another."),
-        PipelineOption("network_from", "path", "A word list of other languages, to count such a network from."),
+        PipelineOption(
+            "network_from",
+            "path",
+            "A word list of other languages, to count such a network from.",
+            files=word_list_files,
+        ),
     ],
     phases=lambda _: [PHASE],
     run=_run,

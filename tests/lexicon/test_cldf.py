@@ -2,12 +2,14 @@ import contextlib
 import json
 import random
 import socket
+import zipfile
+from pathlib import Path
 
 import pytest
 from pycldf import Wordlist
 
 from psl_lsp import ModelError, UsageError
-from soinen_model.lexicon.reading import read_word_list
+from soinen_model.lexicon.reading import read_word_list, word_list_files
 
 
 def write_dataset(folder, slices=("1:2", "4:5")):
@@ -87,7 +89,15 @@ def test_a_judgement_of_a_missing_form_is_refused_with_its_line(tmp_path):
 
 @pytest.mark.parametrize(
     "resave",
-    [lambda text: "\ufeff" + text.replace("\n", "\r\n"), lambda text: text.replace("\n", "\n\n,,,\n")],
+    [
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\n\n,,,\n"),
+        lambda text: text.replace(",", ";"),
+        lambda text: text.replace(",", "\t"),
+        lambda text: text.replace(",", ", "),
+        lambda text: "Saved in May\n\n" + text,
+        lambda text: text.replace("Segments", "SEGMENTS ").replace("_ID", " id"),
+    ],
 )
 def test_tables_may_have_passed_through_a_spreadsheet(tmp_path, resave):
     path = write_dataset(tmp_path)
@@ -97,12 +107,46 @@ def test_tables_may_have_passed_through_a_spreadsheet(tmp_path, resave):
     assert read_word_list(path) == clean
 
 
-def test_a_changed_separator_is_named(tmp_path):
+def test_the_files_of_a_data_set_are_its_metadata_and_its_tables(tmp_path):
+    write_dataset(tmp_path)
+    own = {file for file in tmp_path.rglob("*") if file.suffix in (".csv", ".json")}
+    (tmp_path / "notes.csv").touch()
+    assert set(filter(Path.exists, word_list_files(tmp_path))) == own
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "cause"),
+    [
+        (b",t e,", b",t,e,", 3, "9 cells"),
+        (b",t e,", b',"t e,', 3, "quotation mark"),
+        (b",t e,", b",t \xe9,", 3, "encoding"),
+        (b"b,b,", b"b,B,", 3, "no language `B`"),
+        (b"Segments", b"Sounds", 1, "lacks the column `Segments`"),
+        (b",", b" ", 1, "No header"),
+    ],
+)
+def test_a_damaged_table_is_refused_with_cause_and_line(tmp_path, old, new, line, cause):
     write_dataset(tmp_path)
     table = tmp_path / "forms.csv"
-    table.write_bytes(table.read_bytes().replace(b",", b";"))
-    with pytest.raises(ModelError, match="Was the separator changed"):
+    table.write_bytes(table.read_bytes().replace(old, new))
+    with pytest.raises(ModelError, match=rf"forms\.csv:{line}:1: .*{cause}"):
         read_word_list(tmp_path)
+
+
+def test_of_several_variants_in_a_cell_the_first_is_read(tmp_path):
+    write_dataset(tmp_path)
+    table = tmp_path / "forms.csv"
+    table.write_bytes(table.read_bytes().replace(b",t e\r", b',"t e (old), t e t a"\r'))
+    assert b"old)" in table.read_bytes()
+    assert read_word_list(tmp_path, segments="Broad").forms[1].sounds == ("t", "e")
+
+
+def test_a_table_may_be_packed(tmp_path):
+    clean = read_word_list(write_dataset(tmp_path))
+    with zipfile.ZipFile(tmp_path / "forms.csv.zip", "w") as archive:
+        archive.write(tmp_path / "forms.csv", "forms.csv")
+    (tmp_path / "forms.csv").unlink()
+    assert read_word_list(tmp_path) == clean
 
 
 def test_damaged_metadata_is_read_or_refused(tmp_path):

@@ -1,6 +1,6 @@
 """What a package declares to offer a pipeline, and how we find it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
@@ -23,7 +23,8 @@ class PipelineOption:
     """A text with `choices` must be one of them.
 
     `offered` lists the values that the input has room for, each with a label, for an editor to choose from. It gets the
-    options that are set so far.
+    options that are set so far. `files` lists the other files that are read through a path, such as those in a folder.
+    An editor marks the results stale when one of them changes.
     """
 
     name: str
@@ -32,6 +33,7 @@ class PipelineOption:
     required: bool = False
     choices: tuple[str, ...] = ()
     offered: Callable[[Options], Mapping[str, str]] | None = None
+    files: Callable[[Path], Iterable[Path]] | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from soinen_model.lexicon.reading.assembly import assemble
-from soinen_model.lexicon.reading.cldf import find_metadata, read_cldf
+from soinen_model.lexicon.reading.cldf import find_metadata, read_cldf, table_files
 from soinen_model.lexicon.reading.profiles import read_profiles
 from soinen_model.lexicon.reading.spreadsheets import read_spreadsheet
 from soinen_model.lexicon.words import WordList
@@ -27,6 +27,15 @@ def read_word_list(
     if metadata := find_metadata(path):
         listing = read_cldf(metadata, segments)
     else:
-        listing = read_spreadsheet(path / "forms.csv" if path.is_dir() else path, segments)
+        listing = read_spreadsheet(_lone_table(path), segments)
     profiles = read_profiles(profile, listing.languages) if profile else {}
     return assemble(listing, languages, ancestors, profiles)
+
+
+def word_list_files(path: Path) -> list[Path]:
+    """The files that `read_word_list` may read for a path."""
+    return [metadata, *table_files(metadata)] if (metadata := find_metadata(path)) else [_lone_table(path)]
+
+
+def _lone_table(path: Path) -> Path:
+    return path / "forms.csv" if path.is_dir() else path

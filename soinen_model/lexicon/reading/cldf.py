@@ -1,40 +1,37 @@
 """Word lists in the Cross-Linguistic Data Formats."""
 
-import csv
 import json
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from psl_lsp import UsageError, listed, read_source
+from soinen_model.lexicon.reading.cells import SEGMENTS_SEPARATOR, synonyms
+from soinen_model.lexicon.reading.components import Component
 from soinen_model.lexicon.reading.entries import (
     IPA_COLUMNS,
     LOAN_COLUMNS,
-    MAX_FORMS,
     PROTO_COLUMNS,
     SEGMENT_COLUMNS,
     Entry,
     Judgement,
     Listing,
+    choices,
     chosen_column,
     columns_named,
     heading,
     is_marked,
     quoted,
     refusal,
-    tidy,
 )
 from soinen_model.lexicon.segments import read_tokens
 
 # Lexibank data sets say in this column who judged cognacy. These are the methods of LingPy.
 _METHOD = "Cognate_Detection_Method"
 _PROGRAMS = re.compile(r"lexstat|\bsca\b|turchin|edit-dist|automatic", re.IGNORECASE)
-# A form may have several cognate judgements.
-_MAX_ROWS = 4 * MAX_FORMS
+_VARIANTS = re.compile(r"[,;(]")
 _SLICE = re.compile(r"([1-9][0-9]{0,5})(?::([1-9][0-9]{0,5}))?")
 # pycldf does not check the shape of metadata, so a wrong one can fail in any of these ways.
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, AssertionError, RecursionError, re.error)
@@ -54,18 +51,29 @@ def find_metadata(path: Path) -> Path | None:
     return word_lists[0] if word_lists else None
 
 
+def table_files(metadata: Path) -> list[Path]:
+    """Each table may also be zipped."""
+    return [metadata.parent / f"{table.url}{suffix}" for table in _open(metadata).tables for suffix in ("", ".zip")]
+
+
 def read_cldf(path: Path, segments: str | None) -> Listing:
     dataset = _open(path)
     forms, languages, concepts = (
-        _Table(dataset, name, path) for name in ("FormTable", "LanguageTable", "ParameterTable")
+        Component(dataset, name, path) for name in ("FormTable", "LanguageTable", "ParameterTable")
     )
     if not forms.header:
         raise refusal(path, "This data set has no FormTable, so it is not a word list.")
+    if forms.column("segments"):
+        forms.required("segments")
     entries, own_segments = _read_forms(forms, segments)
-    cognates = _Table(dataset, "CognateTable", path)
+    cognates = Component(dataset, "CognateTable", path)
     _add_cognates(entries, own_segments, cognates)
-    _add_loans(entries, _Table(dataset, "BorrowingTable", path), _Table(dataset, "CognatesetTable", path))
+    _add_loans(entries, Component(dataset, "BorrowingTable", path), Component(dataset, "CognatesetTable", path))
     language_names, concept_names = languages.names(), concepts.names()
+    for entry in entries:
+        if entry.language and language_names and entry.language not in language_names:
+            message = f"`{languages.path.name}` has no language {quoted(entry.language)}."
+            raise refusal(forms.path, f"{message} {choices(entry.language, language_names)}", entry.line)
     return Listing(
         forms.path,
         entries,
@@ -75,56 +83,6 @@ def read_cldf(path: Path, segments: str | None) -> Listing:
         automatic_cognates=_METHOD in cognates.header
         and all(_PROGRAMS.search(row[_METHOD]) for _, row in cognates.rows),
     )
-
-
-class _Table:
-    """A component of a data set, with every cell as text. One that the data set lacks is empty."""
-
-    def __init__(self, dataset: Any, component: str, metadata: Path) -> None:
-        table = dataset.get(component)
-        columns = table.tableSchema.columns if table else []
-        self.path = metadata.parent / str(table.url) if table else metadata
-        self.header: list[str] = [column.header for column in columns]
-        self._terms: dict[str, str] = {str(column.propertyUrl).rpartition("#")[2]: column.header for column in columns}
-        with warnings.catch_warnings(action="ignore"):
-            self.rows = list(islice(self._read(table), _MAX_ROWS + 1)) if table else []
-        if len(self.rows) > _MAX_ROWS:
-            raise refusal(self.path, f"This table has more rows than the limit of {_MAX_ROWS:,}.")
-
-    def column(self, term: str) -> str:
-        """The column for a term of the CLDF ontology, or the empty text."""
-        return self._terms.get(term, "")
-
-    def required(self, term: str) -> str:
-        if self.header and term not in self._terms:
-            raise refusal(self.path, f"The metadata names no column of this table as its `{term}`.")
-        return self.column(term)
-
-    def names(self) -> dict[str, str]:
-        key, name = self.required("id"), self.column("name")
-        return {row[key]: row[name] for _, row in self.rows}
-
-    def marked(self, headings: tuple[str, ...]) -> set[str]:
-        key, marks = self.required("id"), columns_named(self.header, headings)
-        return {row[key] for _, row in self.rows if any(is_marked(row[mark]) for mark in marks)}
-
-    def _read(self, table: Any) -> Iterator[tuple[int, dict[str, str]]]:
-        # Checking and converting each cell would take most of the time, and refuse lists that we can read.
-        for column in table.tableSchema.columns:
-            column.datatype, column.required = None, False
-        blank = dict.fromkeys(["", *self.header], "")
-        line = 1
-        try:
-            for _, line, row in table.iterdicts(with_metadata=True):
-                cells = {name: text for name, value in row.items() if value and (text := _text(value))}
-                if cells and cells.keys().isdisjoint(self.header):
-                    raise refusal(self.path, "The header does not match the metadata. Was the separator changed?")
-                if cells:
-                    yield line, blank | cells
-        except UnicodeError as error:
-            raise refusal(self.path, "This table is not in the encoding that the metadata states.") from error
-        except (*_MALFORMED, OSError, csv.Error, zipfile.BadZipFile) as error:
-            raise refusal(self.path, f"This table cannot be read: {error}", line) from error
 
 
 def _open(path: Path) -> Any:
@@ -155,11 +113,7 @@ def _outside_links(value: object) -> Iterator[str]:
                 yield from _outside_links(child)
 
 
-def _text(value: str | list[str | None]) -> str:
-    return tidy(value if isinstance(value, str) else " ".join(filter(None, value)))
-
-
-def _read_forms(forms: _Table, chosen: str | None) -> tuple[list[Entry], list[str]]:
+def _read_forms(forms: Component, chosen: str | None) -> tuple[list[Entry], list[str]]:
     """The entries, and the data set's own segments for each, which its slices count in."""
     key, language, concept, form = map(forms.required, ("id", "languageReference", "parameterReference", "form"))
     own = segments = forms.column("segments") or next(iter(columns_named(forms.header, SEGMENT_COLUMNS)), "")
@@ -169,18 +123,21 @@ def _read_forms(forms: _Table, chosen: str | None) -> tuple[list[Entry], list[st
     loans = [name for name in forms.header if heading(name) in LOAN_COLUMNS or heading(name).endswith("loansource")]
     entries = []
     for line, row in forms.rows:
-        transcription = next(filter(None, map(row.get, ipa)), "")
+        transcription, spelling = map(_first_variant, (next(filter(None, map(row.get, ipa)), ""), row[form]))
         loan = any(is_marked(row[name]) for name in loans)
-        entries.append(
-            Entry(row[key], row[language], row[concept], line, row[segments], transcription, row[form], loan)
-        )
+        entries.append(Entry(row[key], row[language], row[concept], line, row[segments], transcription, spelling, loan))
         # The source's own spelling, unless that cell holds several forms or a remark.
         if not re.search(r"[,;/~(\[]", value := row[forms.column("value")]):
             entries[-1].label = value
     return entries, [row[own] for _, row in forms.rows]
 
 
-def _add_cognates(entries: list[Entry], own_segments: list[str], cognates: _Table) -> None:
+def _first_variant(cell: str) -> str:
+    """A form has one id, but some data sets list its variants in one cell, or add a remark."""
+    return next(iter(synonyms(cell, SEGMENTS_SEPARATOR)), cell) if _VARIANTS.search(cell) else cell
+
+
+def _add_cognates(entries: list[Entry], own_segments: list[str], cognates: Component) -> None:
     form, cognate_set = cognates.required("formReference"), cognates.required("cognatesetReference")
     slices = cognates.column("segmentSlice")
     # Many data sets put the number of a morpheme where the standard has a range of segments.
@@ -215,7 +172,7 @@ def _morphemes_in(ranges: tuple[range, ...], segments: str) -> tuple[int, ...]:
     return tuple(sorted({sum(boundary <= place for boundary in word.boundaries) for place in inside}))
 
 
-def _add_loans(entries: list[Entry], borrowings: _Table, cognate_sets: _Table) -> None:
+def _add_loans(entries: list[Entry], borrowings: Component, cognate_sets: Component) -> None:
     target = borrowings.required("targetFormReference")
     borrowed_forms, borrowed_sets = {row[target] for _, row in borrowings.rows}, cognate_sets.marked(LOAN_COLUMNS)
     for entry in entries:
