@@ -2,9 +2,11 @@
 
 import os
 import signal
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from threading import Thread
 from typing import ParamSpec, TypeVar
 
 from psl_lsp.diagnostics import UsageError
@@ -78,8 +80,7 @@ def _processes() -> Iterator[Executor]:
     # Unlike those of the standard library, these processes neither copy the caller nor run its script again.
     import loky
 
-    # Ctrl-C reaches all processes of a terminal, and it is for the caller to act on it.
-    pool = loky.ProcessPoolExecutor(initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    pool = loky.ProcessPoolExecutor(initializer=_serve_only, initargs=(os.getpid(),))
     try:
         yield pool
     except BrokenExecutor as error:
@@ -88,12 +89,28 @@ def _processes() -> Iterator[Executor]:
         pool.shutdown(kill_workers=True)
 
 
+def _serve_only(caller: int) -> None:
+    """A caller that is killed cannot shut its pool down, so each process watches for that."""
+    import psutil
+
+    def end_with_caller() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(caller)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(_SECONDS_BETWEEN_REPORTS)
+        os._exit(1)
+
+    # Ctrl-C reaches all processes of a terminal, and it is for the caller to act on it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=end_with_caller, daemon=True).start()
+
+
 @contextmanager
 def _cluster(address: str) -> Iterator[Executor]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise UsageError("A cluster needs Dask. Install it with `pip install 'psl-lsp[dask]'`.") from None
+        raise UsageError("A cluster needs Dask. Install it with `pip install distributed`.") from None
     try:
         client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:

@@ -16,11 +16,12 @@ from pygls.exceptions import JsonRpcInvalidParams
 from pygls.io_ import StdinAsyncReader, StdoutWriter, run_async
 
 from psl_lsp.server import commands, features
-from psl_lsp.server.buffers import path_of
 from psl_lsp.server.connection import RequestFailedError, shaped
 from psl_lsp.server.messages import Options
+from psl_lsp.server.opening import LARGE_TEXT
 from psl_lsp.server.pipelines.requests import Pipelines
 from psl_lsp.server.state import Server
+from psl_lsp.server.uris import path_of
 from psl_lsp.server.viewer.bridge import Bridge
 
 
@@ -37,8 +38,19 @@ def serve() -> None:
     # A full collection walks every syntax tree, which takes longer than checking a large file. Trees hold no cycles.
     gc.freeze()
     gc.set_threshold(50_000, 10, 20)
-    server.connection.protocol.set_writer(StdoutWriter(protocol.buffer))
+    # A request passes between threads several times, and each time it waits this long for one that is busy.
+    sys.setswitchinterval(0.001)
+    server.connection.protocol.set_writer(_Writer(protocol.buffer))
     asyncio.run(_listen(server))
+
+
+class _Writer(StdoutWriter):
+    def write(self, data: bytes) -> None:
+        try:
+            super().write(data)
+        except OSError:
+            # The client has gone. The workers see their pipes close, and end too.
+            os._exit(1)
 
 
 async def _listen(server: Server) -> NoReturn:
@@ -60,7 +72,7 @@ def _keep_in_step(server: Server) -> None:
     on, buffers = server.connection.on, server.buffers
     on(types.INITIALIZE, partial(_initialize, server))
     on(types.SHUTDOWN, lambda _: asyncio.create_task(server.shut_down()))
-    on(types.TEXT_DOCUMENT_DID_OPEN, lambda params: server.note_edit(buffers.add(params.text_document)))
+    on(types.TEXT_DOCUMENT_DID_OPEN, partial(_open, server))
     on(types.TEXT_DOCUMENT_DID_CHANGE, lambda params: server.note_edit(buffers.change(params)))
     on(types.TEXT_DOCUMENT_DID_CLOSE, partial(_close, server))
     on(types.TEXT_DOCUMENT_DID_SAVE, lambda _: server.look_at_disk())
@@ -73,6 +85,13 @@ def _initialize(server: Server, params: types.InitializeParams) -> None:
     server.buffers.encoding = types.PositionEncodingKind(encoding).value
     _set_options(server, params.initialization_options)
     server.keep_looking_at_disk()
+
+
+def _open(server: Server, params: types.DidOpenTextDocumentParams) -> None:
+    path = server.buffers.add(params.text_document)
+    if len(params.text_document.text) > LARGE_TEXT:
+        server.openings.begin(path)
+    server.note_edit(path)
 
 
 def _close(server: Server, params: types.DidCloseTextDocumentParams) -> None:

@@ -1,23 +1,18 @@
 """The files as the client sees them: its unsaved text before the disk, under its URIs and in its positions."""
 
-import os
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote, unquote
 
 from lsprotocol import types
-from pygls.uris import to_fs_path
 
 from psl_lsp.diagnostics import Edit, ModelError
-from psl_lsp.files import absolute, read_source, stamp_of
+from psl_lsp.files import read_source, stamp_of
 from psl_lsp.server.connection import Json
 from psl_lsp.server.positions import BYTE_ORDER_MARK, Ruler
+from psl_lsp.server.uris import path_of, uri_of
 from psl_lsp.source import Location, Source
-
-# Buffers that are no files get a path in a folder that cannot exist.
-NOWHERE = absolute(Path(os.devnull))
 
 
 class Buffer(NamedTuple):
@@ -59,7 +54,7 @@ class Buffers:
         return buffer.source if (buffer := self.open.get(path)) else read_saved(path)
 
     def uri(self, path: Path) -> str:
-        return buffer.uri if (buffer := self.open.get(path)) else _closed_uri(path)
+        return buffer.uri if (buffer := self.open.get(path)) else uri_of(path)
 
     def offset(self, source: Source, line: int, character: int) -> int:
         buffer = self.open.get(source.path)
@@ -81,12 +76,6 @@ class Buffers:
     def _ruler_for(self, path: Path, text: str) -> Ruler:
         margin = BYTE_ORDER_MARK * text.startswith(BYTE_ORDER_MARK)
         return Ruler(Source(path, text.removeprefix(margin), bool(margin)), self.encoding, margin)
-
-
-@lru_cache(maxsize=256)
-def path_of(uri: str) -> Path:
-    file = to_fs_path(uri)
-    return absolute(Path(file)) if file and "\0" not in file else NOWHERE / quote(uri, safe="")
 
 
 def range_on(ruler: Ruler, location: Location) -> Json:
@@ -119,8 +108,3 @@ def _saved_ruler(path: Path, stamp: object, encoding: str) -> Ruler:
     except ModelError:
         source = Source(path, "")
     return Ruler(Source(path, "") if source.text.isascii() else source, encoding)
-
-
-@lru_cache(maxsize=256)
-def _closed_uri(path: Path) -> str:
-    return unquote(path.name) if path.parent == NOWHERE else path.as_uri()

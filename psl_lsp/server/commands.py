@@ -11,13 +11,14 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from psl_lsp.diagnostics import ModelError, UsageError, counted, listed
+from psl_lsp.files import stamp_of
 from psl_lsp.server import jobs, learning, messages
-from psl_lsp.server.buffers import NOWHERE, path_of
 from psl_lsp.server.connection import RequestFailedError, shaped
 from psl_lsp.server.live import guarded_step, is_live
 from psl_lsp.server.messages import LearnResult, ModelParams, ModelResult, RunOptions
 from psl_lsp.server.progress_bar import progress_bar
 from psl_lsp.server.state import Server
+from psl_lsp.server.uris import is_on_disk, path_of
 from psl_lsp.settings import save_choice
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ def register(server: Server) -> None:
 async def _run_inference(server: Server, params: types.ExecuteCommandParams) -> "Summary":
     [path] = _paths(params, "the URI of a rule file or config")
     options = shaped(params.arguments[1], RunOptions) if params.arguments and params.arguments[1:] else RunOptions()
+    await server.openings.ready(path)
     server.workspace.look_at_disk()
     _require_a_choice(server, path)
     try:
@@ -83,7 +85,7 @@ async def _learn_weights(server: Server, params: types.ExecuteCommandParams) -> 
 
 def _require_a_choice(server: Server, path: Path) -> None:
     model = server.runs.analysis_to_run(path).model
-    if path.parent == NOWHERE or not path.suffix or (model.config is None and path.suffix.lower() != ".psl"):
+    if not is_on_disk(path) or not path.suffix or (model.config is None and path.suffix.lower() != ".psl"):
         raise UsageError("Save these rules as a `.psl` file, beside a config that names their data.")
     if model.config is None and model.candidates:
         names = listed([f"`{candidate.name}`" for candidate in model.candidates[:5]], "or", total=len(model.candidates))
@@ -109,7 +111,7 @@ async def _cancel_inference(server: Server, _: types.ExecuteCommandParams) -> No
 async def _choose_config(server: Server, params: types.ExecuteCommandParams) -> None:
     rule_file, config = _paths(params, "the URI of a rule file", "the URI of its config")
     chosen = server.workspace.analysis(config)
-    if not (rule_file.is_file() and chosen and chosen.model.config and chosen.model.config.source.path == config):
+    if not (stamp_of(rule_file) and chosen and chosen.model.config and chosen.model.config.source.path == config):
         raise UsageError(f"`{config.name}` cannot be the config of `{rule_file.name}`.")
     roots = (root for root in server.connection.roots() if root in rule_file.parents)
     save_choice(rule_file, config, max(roots, default=rule_file.parent))
@@ -120,6 +122,7 @@ async def _choose_config(server: Server, params: types.ExecuteCommandParams) -> 
 
 async def _model(server: Server, params: ModelParams) -> ModelResult | None:
     path, uri = path_of(params["uri"]), server.buffers.uri
+    await server.openings.ready(path)
     if (analysis := server.workspace.analysis(path)) is None:
         return None
     config, history = analysis.model.config, server.runs.history_of(path)

@@ -13,9 +13,9 @@ from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import JsonRPCResponseMessage, LanguageServerProtocol
-from pygls.uris import to_fs_path
 
 from psl_lsp.diagnostics import ModelError, UsageError
+from psl_lsp.server.uris import is_on_disk, path_of
 from psl_lsp.server.worker_process import WorkerError
 
 P = TypeVar("P")
@@ -48,12 +48,12 @@ class Connection(LanguageServer):
 
         self.feature(method, options)(answer)
 
-    def on_slow(self, method: str, handler: Callable[[Any], Awaitable[object]]) -> None:
+    def on_slow(self, method: str, handler: Callable[[Any], Awaitable[object]], options: object = None) -> None:
         async def answer(params: Any) -> object:
             with _failing_politely():
                 return await handler(params)
 
-        self.feature(method)(answer)
+        self.feature(method, options)(answer)
 
     def request(self, method: str, shape: type[P], handler: Callable[[P], Awaitable[object]]) -> None:
         """A request of our own. `shape` is the `TypedDict` of its parameters, and its result is plain JSON."""
@@ -69,7 +69,7 @@ class Connection(LanguageServer):
     def roots(self) -> list[Path]:
         """The folders of the workspace."""
         uris = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri or ""]
-        return [Path(root) for root in map(to_fs_path, uris) if root]
+        return list(filter(is_on_disk, map(path_of, uris)))
 
     def notify(self, method: str, params: object) -> None:
         """Plain JSON is many times quicker to send than the classes of lsprotocol."""
@@ -90,6 +90,10 @@ class Connection(LanguageServer):
 
 class RequestFailedError(JsonRpcException):
     CODE = types.LSPErrorCodes.RequestFailed.value
+
+
+class ContentModifiedError(JsonRpcException):
+    CODE = types.LSPErrorCodes.ContentModified.value
 
 
 class _Protocol(LanguageServerProtocol):

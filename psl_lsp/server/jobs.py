@@ -10,7 +10,7 @@ from psl_lsp.files import read_source
 from psl_lsp.ide.analysis import Analysis
 from psl_lsp.ide.digests import Count, Results, RuleKey, Sample, TellingAtoms, key_of
 from psl_lsp.lint.check import checks_of
-from psl_lsp.lint.splits import check_learning_splits
+from psl_lsp.lint.splits import check_learning_splits, is_only_for_learning
 from psl_lsp.lint.text_stage import check_text
 from psl_lsp.model.loading import load_model
 from psl_lsp.model.model import Model
@@ -80,7 +80,7 @@ def check_data(texts: Texts, max_groundings: int, progress: Progress) -> tuple[l
     # After an edit, only the rule that changed needs grounding.
     _checked[:] = [grounded.grounding] if grounded.grounding.problem.row_count <= _MAX_ROWS_KEPT else []
     diagnostics = list(facts.diagnostics)
-    checks = checks_of("data")
+    checks = () if is_only_for_learning(sound.model) else checks_of("data")
     for number, check in enumerate(checks):
         progress("Checking", number / len(checks))
         diagnostics += data_stage.check_data(grounded, [check])

@@ -15,6 +15,7 @@ from psl_lsp.server.buffers import Buffers, range_on, read_saved
 from psl_lsp.server.connection import Connection, Json
 from psl_lsp.server.data_checks import DataFindings
 
+_PUBLISH = "textDocument/publishDiagnostics"
 _SEVERITIES = {"error": 1, "warning": 2, "hint": 4}
 
 
@@ -22,6 +23,7 @@ class Publisher:
     def __init__(self, connection: Connection, buffers: Buffers) -> None:
         self._connection, self._buffers = connection, buffers
         self.shown: dict[Path, list[Diagnostic]] = {}
+        self._uris: dict[Path, str] = {}
 
     def publish(self, diagnostics: Iterable[Diagnostic], edited: Iterable[Path]) -> None:
         """Replaces all diagnostics. The client hears of the `edited` files, and then of others that differ."""
@@ -31,16 +33,25 @@ class Publisher:
         before, self.shown = self.shown, dict(by_file)
         changed = (path for path in {**self.shown, **before} if before.get(path) != self.shown.get(path))
         for path in dict.fromkeys([*edited, *changed]):
-            params: Json = {"uri": self._buffers.uri(path), "diagnostics": self.to_json(path, self.shown.get(path, []))}
-            if buffer := self._buffers.open.get(path):
-                params["version"] = buffer.version
-            self._connection.notify("textDocument/publishDiagnostics", params)
+            self._send(path)
 
     def to_json(self, path: Path, diagnostics: list[Diagnostic]) -> list[Json]:
         if not diagnostics:
             return []
         ruler = self._buffers.ruler(path)
         return [{"range": range_on(ruler, found.location), **self._content(found)} for found in diagnostics]
+
+    def _send(self, path: Path) -> None:
+        uri = self._buffers.uri(path)
+        # A file can have several URIs, and not every client knows that they mean the same.
+        if (earlier := self._uris.pop(path, uri)) != uri:
+            self._connection.notify(_PUBLISH, {"uri": earlier, "diagnostics": []})
+        if path in self.shown:
+            self._uris[path] = uri
+        params: Json = {"uri": uri, "diagnostics": self.to_json(path, self.shown.get(path, []))}
+        if buffer := self._buffers.open.get(path):
+            params["version"] = buffer.version
+        self._connection.notify(_PUBLISH, params)
 
     def _content(self, found: Diagnostic) -> Json:
         content: Json = {

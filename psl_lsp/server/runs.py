@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from psl_lsp.diagnostics import Diagnostic, ModelError, UsageError
+from psl_lsp.files import stamp_of
 from psl_lsp.ide.analysis import Analysis, Inputs
 from psl_lsp.ide.digests import Results
 from psl_lsp.progress import Progress, silent
@@ -32,13 +33,17 @@ _SECONDS_FOR_A_REVIEW = 2.0
 
 @dataclass(eq=False)
 class Attempt:
-    """A run that has ended. It has `results`, or else `failure` says why not."""
+    """A run that has ended. It has `results`, or else `failure` says why not.
+
+    `process` is the number of the worker's process that holds the whole result.
+    """
 
     inputs: Inputs
     diagnostics: list[Diagnostic] = field(default_factory=list)
     summary: "Summary | None" = None
     results: Results | None = None
     failure: str = ""
+    process: int = 0
 
 
 @dataclass(eq=False)
@@ -75,7 +80,7 @@ class Runs:
     def analysis_to_run(self, path: Path) -> Analysis:
         if analysis := self._workspace.analysis(path):
             return analysis
-        reason = "is neither a rule file nor a PSL config" if path.exists() else "is not a saved file"
+        reason = "is neither a rule file nor a PSL config" if stamp_of(path) else "is not a saved file"
         raise UsageError(f"`{path.name}` cannot be run: it {reason}.")
 
     def history_of(self, path: Path) -> History | None:
@@ -128,7 +133,9 @@ class Runs:
         except asyncio.CancelledError:
             self._discarding = asyncio.create_task(self._discard(self._count))
             raise
-        history.last = attempt = Attempt(analysis.inputs, diagnostics, summary, results)
+        history.last = attempt = Attempt(
+            analysis.inputs, diagnostics, summary, results, process=self.worker.processes_started
+        )
         history.behind &= results is None
         if summary is None:
             attempt.failure = diagnostics[0].message

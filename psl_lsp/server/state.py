@@ -14,16 +14,17 @@ from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.ide.analysis import Analysis
 from psl_lsp.ide.highlighting import closed_predicates
 from psl_lsp.ide.snapshot import Snapshot
-from psl_lsp.server.buffers import Buffers, path_of
-from psl_lsp.server.connection import Connection, Json
+from psl_lsp.server.buffers import Buffers
+from psl_lsp.server.connection import Connection, ContentModifiedError
 from psl_lsp.server.data_checks import DataChecks, DataFindings
 from psl_lsp.server.live import Live, is_live
 from psl_lsp.server.messages import STATUS, Options, StatusParams
+from psl_lsp.server.opening import Openings
 from psl_lsp.server.publishing import Publisher, diagnostics_of
 from psl_lsp.server.runs import History, Runs
 from psl_lsp.server.status import current_attempt, status_of
+from psl_lsp.server.uris import path_of
 from psl_lsp.server.workspace import Workspace
-from psl_lsp.source import Location
 
 R = TypeVar("R")
 
@@ -43,6 +44,7 @@ class Server:
         self.options = Options()
         self.buffers = Buffers()
         self.workspace = Workspace(self.buffers)
+        self.openings = Openings(self.workspace, self.note_edit)
         self.publisher = Publisher(self.connection, self.buffers)
         self.data = DataChecks(self.refresh_soon, self.connection.log)
         self.runs = Runs(self.workspace, self.refresh_soon, self.connection.log)
@@ -58,8 +60,13 @@ class Server:
         self._views: dict[str, object] = {}
         self._is_shut_down = False
 
-    def snapshot(self, uri: str) -> Snapshot | None:
+    async def snapshot(self, uri: str) -> Snapshot | None:
+        """None for a document that is not PSL's. It waits only if that is being opened."""
         path = path_of(uri)
+        asked_about = self.buffers.open.get(path)
+        await self.openings.ready(path)
+        if self.buffers.open.get(path) is not asked_about:
+            raise ContentModifiedError("The text has changed since this request.")
         analysis = self.workspace.analysis(path) or next(
             (analysis for analysis in self.analyses() if path in analysis.inputs.sources), None
         )
@@ -76,16 +83,14 @@ class Server:
 
     def analyses(self) -> list[Analysis]:
         """The models in view, the one that was edited last first."""
-        return self.workspace.analyses([*self._edited, *self.buffers.open, *self.pinned])
+        paths = [*self._edited, *self.buffers.open, *self.pinned]
+        return self.workspace.analyses(path for path in paths if path not in self.openings)
 
     def diagnostics(self, path: Path) -> list[Diagnostic]:
         """Those of a file as it is now."""
         if self._timer:
             self.refresh()
         return self.publisher.shown.get(path, [])
-
-    def locate(self, location: Location) -> Json:
-        return self.buffers.locate(location)
 
     def note_edit(self, path: Path) -> None:
         self.workspace.note_edit(path)

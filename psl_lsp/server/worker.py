@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from psl_lsp.progress import Progress, silent
-from psl_lsp.server.worker_process import HEADER, WorkerError, framed
+from psl_lsp.server.worker_process import HEADER, WorkerError, framed, kill_group
 
 R = TypeVar("R")
 
@@ -19,8 +19,10 @@ class Worker:
     """A job is a picklable function of a `Progress`, such as a `partial` of a function at the top of a module."""
 
     def __init__(self, niceness: int) -> None:
+        self.processes_started = 0
         self._niceness = niceness
         self._process: Process | None = None
+        self._reaping: asyncio.Task[None] | None = None
         self._is_closed = False
         self._turn = asyncio.Lock()
         self._abandoned: asyncio.Task[Any] | None = None
@@ -64,8 +66,8 @@ class Worker:
         self._kill()
         # A call may be starting a process just now.
         async with self._turn:
-            if self._process:
-                await self._process.wait()
+            if self._reaping:
+                await self._reaping
 
     def _kill(self) -> None:
         if self._process and self._process.returncode is None:
@@ -100,6 +102,8 @@ class Worker:
             if self._is_closed:
                 raise WorkerError("The server is shutting down.")
             self._process = await _spawn(self._niceness)
+            self._reaping = asyncio.create_task(_reap(self._process))
+            self.processes_started += 1
             if self._is_closed:
                 self._kill()
             await self._hand_over(request, cancelled)
@@ -137,10 +141,17 @@ class Worker:
             return None
 
 
+async def _reap(process: Process) -> None:
+    await process.wait()
+    kill_group(process.pid)
+
+
 async def _spawn(niceness: int) -> Process:
     # With `-P`, and away from the workspace, no file of the user's can pass for a module.
     command = (sys.executable, "-P", "-c", f"from psl_lsp.server.worker_process import main; main({niceness})")
     try:
-        return await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, cwd=Path(__file__).parent)
+        return await asyncio.create_subprocess_exec(
+            *command, stdin=PIPE, stdout=PIPE, cwd=Path(__file__).parent, start_new_session=True
+        )
     except OSError as error:
         raise WorkerError(f"The worker process cannot start. {error.strerror}.") from error

@@ -1,6 +1,5 @@
 """The other end of a `Worker`. Each frame from the server is a pickled job, or if it is empty cancels the last one."""
 
-import ctypes
 import os
 import pickle
 import signal
@@ -8,6 +7,7 @@ import struct
 import sys
 import time
 import traceback
+from contextlib import suppress
 from queue import SimpleQueue
 from threading import Event, Lock, Thread
 from typing import BinaryIO
@@ -17,7 +17,6 @@ from psl_lsp.diagnostics import ModelError, UsageError
 HEADER = struct.Struct("<Q")
 
 _SECONDS_BETWEEN_REPORTS = 0.1
-_PR_SET_PDEATHSIG = 1
 
 
 class WorkerError(Exception):
@@ -32,6 +31,13 @@ def framed(payload: bytes) -> bytes:
     return HEADER.pack(len(payload)) + payload
 
 
+def kill_group(worker: int) -> None:
+    """Ends a worker and the programs that a pipeline has started in it, on systems with process groups."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(worker, signal.SIGKILL)
+
+
 def main(niceness: int) -> None:
     # The pipes move aside, so that nothing that a library prints or reads can get into them.
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -40,9 +46,6 @@ def main(niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(niceness)
-    if sys.platform == "linux":
-        # The listener notices the server's end too, but not while native code holds the interpreter.
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     jobs: SimpleQueue[tuple[bytes, Event]] = SimpleQueue()
     Thread(target=_listen, args=(requests, jobs), daemon=True).start()
     while True:
@@ -57,6 +60,8 @@ def _listen(requests: BinaryIO, jobs: SimpleQueue[tuple[bytes, Event]]) -> None:
             jobs.put((job, cancelled))
         else:
             cancelled.set()
+    # The server has gone.
+    kill_group(os.getpid())
     os._exit(0)
 
 

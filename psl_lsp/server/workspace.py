@@ -9,11 +9,14 @@ from pathlib import Path
 from psl_lsp.diagnostics import ModelError
 from psl_lsp.files import Reader, stamp_of
 from psl_lsp.ide.analysis import Analysis, analyse
+from psl_lsp.lint.text_stage import check_text
+from psl_lsp.model.caching import cached_per_file
 from psl_lsp.model.discovery import is_config_file
 from psl_lsp.model.loading import dependencies, load_model
 from psl_lsp.model.model import Model
 from psl_lsp.model.reading import CONFIG_SUFFIXES, is_psl_config
-from psl_lsp.server.buffers import NOWHERE, Buffers
+from psl_lsp.server.buffers import Buffers
+from psl_lsp.server.uris import is_on_disk
 from psl_lsp.settings import Settings, load_settings
 from psl_lsp.source import Source
 from psl_lsp.syntax.parser import parse_file
@@ -45,6 +48,12 @@ class Workspace:
 
     def analyses(self, paths: Iterable[Path]) -> list[Analysis]:
         return list(dict.fromkeys(filter(None, map(self.analysis, paths))))
+
+    def rehearse(self, path: Path) -> None:
+        """Parses and checks a model only to fill the caches, so any thread may call it."""
+        with suppress(ModelError):
+            if model := self._model(path, self._buffers.read):
+                check_text(model)
 
     def note_edit(self, path: Path) -> None:
         """A buffer was opened, changed or closed."""
@@ -79,19 +88,19 @@ class Workspace:
 
         with suppress(ModelError):
             if model := self._model(path, read):
-                settings = Settings() if path.parent == NOWHERE else load_settings(path, read)
+                settings = load_settings(path, read) if is_on_disk(path) else Settings()
                 load.analysis = self._known(analyse(model, settings))
                 load.watched |= load.analysis.inputs.stamps
                 load.watched |= {file: _stamp(file) for file in dependencies(model) - load.watched.keys()}
         return load
 
     def _model(self, path: Path, read: Reader) -> Model | None:
-        suffix = path.suffix.lower() if path.parent != NOWHERE else ""
+        suffix = path.suffix.lower() if is_on_disk(path) else ""
         if suffix == ".psl" or (suffix in CONFIG_SUFFIXES and _is_config(read(path))):
             return load_model(path, read=read)
         buffer = self._buffers.open.get(path)
         if buffer and buffer.language in LANGUAGE_IDS and suffix not in CONFIG_SUFFIXES:
-            document = parse_file(buffer.source)
+            document = _lone_document(buffer.source)
             return Model(path, [document], document.statements)
         return None
 
@@ -103,6 +112,9 @@ class Workspace:
 
         others = (load.analysis for load in self._loads.values() if load.analysis)
         return next((other for other in others if essence(other) == essence(analysis)), analysis)
+
+
+_lone_document = cached_per_file(16)(parse_file)
 
 
 def _is_config(source: Source) -> bool:

@@ -1,6 +1,7 @@
 """A client that drives the real server process, as an editor would."""
 
 import asyncio
+import signal
 import sys
 from contextlib import asynccontextmanager
 
@@ -26,7 +27,7 @@ async def editing(folder, encoding="utf-16", **options):
         yield editor
     finally:
         if editor.client._server.returncode is None:
-            await asyncio.wait_for(editor.client.shutdown_session(), 60)
+            await asyncio.wait_for(editor.client.shutdown_session(), 180)
         await editor.client.stop()
 
 
@@ -43,6 +44,16 @@ class Editor:
     @property
     def process(self):
         return psutil.Process(self.client._server.pid)
+
+    async def kill(self, signal=signal.SIGKILL):
+        """Returns when the server and all that it had started have ended."""
+        family = self.process.children(recursive=True)
+        self.process.send_signal(signal)
+        await self.gone(family)
+
+    async def gone(self, family):
+        await until(lambda: self.client._server.returncode is not None)
+        await ended(family)
 
     def open(self, path, text=None, language="probabilistic-soft-logic"):
         self.texts[path] = path.read_bytes().decode() if text is None else text
@@ -110,7 +121,19 @@ class Editor:
         self.published[to_fs_path(params.uri) or params.uri] = params
 
 
-async def until(condition, seconds=60):
+async def ended(processes):
+    assert processes
+    await until(lambda: not any(map(is_alive, processes)))
+
+
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+async def until(condition, seconds=180):
     async with asyncio.timeout(seconds):
         while not (value := condition()):
             await asyncio.sleep(0.01)

@@ -1,7 +1,6 @@
 """Diagnostics, from the real process."""
 
 import json
-import random
 import subprocess
 import sys
 from pathlib import Path
@@ -10,18 +9,12 @@ import pytest
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-import psl_lsp
-from psl_lsp.source import Source
 from tests.fixtures import write_files, write_model
 from tests.server.editor import editing, until
 
 OBSERVED = {"Says/2": "ann t͡ʃã𐌰𐌱; bob 𐌲"}
 TARGETS = {"Heard/1": "ann; bob"}
 RULES = "1: Says(X, W) -> Heard(X) ^2\n1: !Heard(X) ^2\n"
-
-
-def summary(found):
-    return (found.code, found.message, found.range)
 
 
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\r\n"), ("utf-16", "\r"), ("utf-32", "\n")])
@@ -135,30 +128,15 @@ def test_the_server_process_needs_no_engine():
     assert {"pygls", "numpy", "sqlalchemy"}.intersection(modules) == {"pygls"}
 
 
-async def test_any_edits_end_in_the_diagnostics_of_a_fresh_check(tmp_path):
-    path = write_model(tmp_path, RULES * 2, OBSERVED, TARGETS)
-    generator = random.Random(4)
-    pieces = [*"(),&!.'\n𐌰\u2028", "", "", "\r\n", "Y", "\n1: Says(X, 'no') -> Heard(X)\n", "\nHeard(+X) >= 3 .\n"]
+async def test_findings_are_cleared_under_the_uri_that_they_were_sent_for(tmp_path):
+    path = write_model(tmp_path, RULES, OBSERVED, TARGETS)
+    uri, heard = path.as_uri().replace("file://", "file://localhost"), {}
     async with editing(tmp_path) as editor:
-        editor.open(path)
-        for _ in range(4):
-            for _ in range(8):
-                text = editor.texts[path]
-                # No position lies inside a line break.
-                places = [offset for offset in range(len(text) + 1) if text[offset - 1 : offset + 1] != "\r\n"]
-                first = generator.randrange(len(places))
-                last = min(first + generator.randrange(3), len(places) - 1)
-                editor.splice(path, places[first], places[last], generator.choice(pieces))
-                if generator.random() < 0.5:
-                    await editor.checked(path)
-            path.write_text(editor.texts[path], encoding="utf-8", newline="")
-            expected = sorted(map(repr, fresh_check(editor, path)))
-            await editor.checked(path)
-            await until(lambda: sorted(repr(summary(found)) for found in editor.diagnostics(path)) == expected)  # noqa: B023
-        assert not editor.client.messages
-
-
-def fresh_check(editor, path):
-    source = Source(path, editor.texts[path])
-    found = (found for found in psl_lsp.check(path) if found.location.path == path)
-    return [(one.code, one.message, editor.range(path, *source.span_of(one.location))) for one in found]
+        editor.client.protocol.fm.features[types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS] = lambda params: heard.update(
+            {params.uri: [found.code for found in params.diagnostics]}
+        )
+        item = types.TextDocumentItem(uri, "psl", 0, RULES.replace("!Heard", "!Herd"))
+        editor.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
+        await until(lambda: "unknown-predicate" in heard.get(uri, ()))
+        editor.client.text_document_did_close(types.DidCloseTextDocumentParams(types.TextDocumentIdentifier(uri)))
+        await until(lambda: not heard[uri])

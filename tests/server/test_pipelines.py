@@ -6,12 +6,12 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
-from pygls.exceptions import JsonRpcRequestCancelled
+from pygls.exceptions import JsonRpcException, JsonRpcRequestCancelled
 
 from psl_lsp import Session
 from psl_lsp.server.pipelines.protocol import PREFIX, STATUS
 from tests.fixtures import write_files
-from tests.server.editor import editing, until
+from tests.server.editor import editing, ended, until
 from tests.server.test_viewer import plain, result_of, send
 
 # Good is as high as its hint, and Picked is half of that.
@@ -107,6 +107,9 @@ async def test_from_a_new_project_to_hovers_in_each_phase(connect):
         findings = await ask("findings")
         assert (findings["report"], findings["warnings"][0]["message"]) == ([["a", 0.4]], "Idle.")
         assert 'names = ["a"]' in client.file.read_text()
+        await client.state("done")
+        client.hints.with_suffix(".notes").write_text("A file that is read through the option.")
+        await client.state("stale")
 
 
 async def test_a_decision_in_one_phase_reaches_the_next(connect):
@@ -160,6 +163,36 @@ async def test_a_run_can_be_cancelled_and_can_fail(connect):
         assert "Did you mean `hints`?" in str((await client.reply("run"))["failure"])
         folder = (client.folder / "hints.txt/project").as_uri()
         assert "failure" in await client.reply("create", pipeline="toy", folder=folder, options={"hints": "x"})
+
+
+@pytest.mark.parametrize("victim", ["worker", "server"])
+async def test_a_kill_during_a_run_leaves_the_project_whole_and_no_process_behind(connect, victim):
+    def files():
+        return {file: file.read_bytes() for file in [client.file, *client.guess.parent.rglob("*")] if file.is_file()}
+
+    async with connect() as client:
+        await client.ask("decide", kind="fix", atom='Good("b")', value=0.9)
+        before, editor = files(), client.editor
+        (client.folder / "hold").touch()
+        run = asyncio.create_task(client.reply("run"))
+        await until(lambda: client.statuses[-1].message == "Waiting")
+        [worker] = [child for child in editor.process.children() if child.children()]
+        [program] = worker.children()
+        if victim == "server":
+            run.cancel()
+            await editor.kill()
+        else:
+            worker.kill()
+            with pytest.raises(JsonRpcException, match="ended unexpectedly"):
+                await run
+        await ended([worker, program])
+        assert files() == before
+        if victim == "worker":
+            (client.folder / "hold").unlink()
+            config = Path(await client.ask("phase", phase="pick"))
+            assert (await result_of(editor, config, "overview"))["shown"] == "current"
+            await client.ask("run")
+            assert await client.picked() == {"a": 0.4, "b": 0.45}
 
 
 def test_the_docs_list_every_request():

@@ -5,7 +5,6 @@ import json
 import re
 from urllib.parse import unquote
 
-import psutil
 import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -144,26 +143,6 @@ async def test_a_server_that_is_told_to_end_during_a_run_does_so_quietly(tmp_pat
     assert workers
     assert not any(worker.is_running() for worker in workers)
     assert (editor.client._server.returncode, capfd.readouterr().err) == (0, "")
-
-
-async def test_no_worker_outlives_a_killed_server(tmp_path):
-    slow = write_slow_model(tmp_path)
-    async with editing(tmp_path) as editor:
-        answer = asyncio.ensure_future(editor.run(slow))
-        await grounding(editor)
-        workers = editor.process.children(recursive=True)
-        answer.cancel()
-        editor.process.kill()
-        await until(lambda: editor.client._server.returncode is not None)
-    assert workers
-    await until(lambda: not any(map(is_alive, workers)), seconds=20)
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 async def test_in_a_trusted_workspace_beliefs_follow_edits(path):

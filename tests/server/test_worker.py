@@ -47,6 +47,15 @@ async def test_what_a_job_prints_or_raises_costs_nothing_else(worker):
     assert await worker.call(PROCESS) == process
 
 
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_AS"), reason="this system cannot cap the memory of a process")
+async def test_a_job_that_runs_out_of_memory_says_so(worker):
+    process = psutil.Process(await worker.call(PROCESS))
+    process.rlimit(psutil.RLIMIT_AS, (process.memory_info().vms + 2**26,) * 2)
+    with pytest.raises(WorkerError, match="not enough memory"):
+        await worker.call(Job("blocks = []\nwhile True: blocks.append(bytes(2**20))"))
+    assert await worker.call(Job("result = len(bytes(2**25))")) == 2**25
+
+
 async def test_a_cancelled_job_is_killed_only_if_it_does_not_stop(worker):
     process = await worker.call(PROCESS)
     for statements, survives in (("while True: progress('a', 0)", True), ("progress('a', 0)\nwhile True: pass", False)):

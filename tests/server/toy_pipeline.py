@@ -1,5 +1,7 @@
 """A pipeline in two phases, which the tests install for the server. Its rules lie beside it."""
 
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -14,6 +16,8 @@ def read_hints(options):
 
 
 def run(runner):
+    if (runner.folder / "hold").exists():
+        subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
     while (runner.folder / "hold").exists():
         runner.progress("Waiting", 0)
         time.sleep(0.01)
@@ -30,7 +34,7 @@ PIPELINE = Pipeline(
     "toy",
     "Toy",
     [
-        PipelineOption("hints", "path", "Some hints.", required=True),
+        PipelineOption("hints", "path", "Some hints.", required=True, files=lambda path: [path.with_suffix(".notes")]),
         PipelineOption("names", "texts", "Whom to judge.", offered=lambda o: {n: n.upper() for n in read_hints(o)}),
     ],
     lambda _: [GUESS, PICK],

@@ -19,11 +19,11 @@ def on_document(
 ) -> None:
     """The answer for a document that is not PSL's is null."""
 
-    def answer(params: Any) -> object:
-        snapshot = server.snapshot(params.text_document.uri)
+    async def answer(params: Any) -> object:
+        snapshot = await server.snapshot(params.text_document.uri)
         return handler(server, snapshot, params) if snapshot else None
 
-    server.connection.on(method, answer, options)
+    server.connection.on_slow(method, answer, options)
 
 
 def offset_of(server: Server, snapshot: Snapshot, position: types.Position) -> int:

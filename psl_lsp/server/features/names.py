@@ -28,7 +28,7 @@ def register(server: Server) -> None:
 
 def _definition(server: Server, snapshot: Snapshot, params: types.DefinitionParams) -> Json | None:
     location = definition(snapshot, offset_of(server, snapshot, params.position))
-    return server.locate(location) if location else None
+    return server.buffers.locate(location) if location else None
 
 
 def _highlights(server: Server, snapshot: Snapshot, params: types.DocumentHighlightParams) -> list[Json]:
@@ -41,17 +41,17 @@ def _prepare_rename(server: Server, snapshot: Snapshot, params: types.PrepareRen
 
 
 async def _references(server: Server, params: types.ReferenceParams) -> list[Json] | None:
-    if (snapshot := server.snapshot(params.text_document.uri)) is None:
+    if (snapshot := await server.snapshot(params.text_document.uri)) is None:
         return None
     offset = offset_of(server, snapshot, params.position)
     found = references(snapshot, offset, await _relatives(server, snapshot, offset))
     declaration = None if params.context.include_declaration else definition(snapshot, offset)
-    return [server.locate(location) for location in found if location != declaration]
+    return [server.buffers.locate(location) for location in found if location != declaration]
 
 
 async def _rename(server: Server, params: types.RenameParams) -> Json | None:
     server.look_at_disk()
-    if (snapshot := server.snapshot(params.text_document.uri)) is None:
+    if (snapshot := await server.snapshot(params.text_document.uri)) is None:
         return None
     offset, buffers = offset_of(server, snapshot, params.position), dict(server.buffers.open)
     edits = rename(snapshot, offset, params.new_name, await _relatives(server, snapshot, offset))

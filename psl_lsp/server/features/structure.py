@@ -63,7 +63,7 @@ class _WorkspaceSymbols:
 
 
 def _information(server: Server, symbol: Symbol) -> Json:
-    return {"name": symbol.name, "kind": _SYMBOL_KINDS[symbol.kind], "location": server.locate(symbol.location)}
+    return {"name": symbol.name, "kind": _SYMBOL_KINDS[symbol.kind], "location": server.buffers.locate(symbol.location)}
 
 
 def _folds(server: Server, snapshot: Snapshot, _: types.FoldingRangeParams) -> list[Json]:

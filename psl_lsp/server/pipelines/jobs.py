@@ -1,12 +1,13 @@
 """The jobs for the worker. Only it imports a pipeline, which may be slow to load."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from psl_lsp.api.pipelines.definition import Pipeline, find_pipeline, pipeline_names
 from psl_lsp.api.pipelines.project import Outcome, Project
-from psl_lsp.diagnostics import UsageError
+from psl_lsp.diagnostics import ModelError, UsageError
 from psl_lsp.executors import IN_PLACE
 from psl_lsp.files import read_source
 from psl_lsp.model.model import Model
@@ -51,13 +52,14 @@ def describe(path: Path, progress: Progress) -> protocol.ProjectView | None:
     return _project_view(project) if project else None
 
 
-def prepare(file: Path, changes: Values, progress: Progress) -> protocol.ProjectView:
+def prepare(file: Path, changes: Values, progress: Progress) -> tuple[protocol.ProjectView, list[Path]]:
+    """The project, and the files other than rules that a run will read."""
     project = Project.open(file)
     if changes:
         project.configure(changes)
     for phase in project.phases.values():
         phase.copy_rules()
-    return _project_view(project)
+    return _project_view(project), [file, *_input_files(project)]
 
 
 def perform(file: Path, unsaved: dict[Path, Source], action: Action, progress: Progress) -> protocol.Findings:
@@ -102,6 +104,15 @@ def adopt(file: Path, phase: str, path: Path, model: Model, progress: Progress) 
     if session.current is not result:
         session.previous, session.current = session.current, result
     return result.run
+
+
+def _input_files(project: Project[Any]) -> Iterator[Path]:
+    for option in project.pipeline.options:
+        if isinstance(path := project.options.get(option.name), Path):
+            yield path
+            # The run tells what is wrong with the input.
+            with suppress(ModelError, UsageError, OSError):
+                yield from option.files(path) if option.files else ()
 
 
 def _project_view(project: Project[Any]) -> protocol.ProjectView:

@@ -26,9 +26,10 @@ _PHASE_BEGUN = re.compile(r"Phase (\d+) of")
 
 @dataclass(eq=False)
 class _Record:
-    """`basis` is what the `findings` came from."""
+    """`files` are its input apart from rules and decisions, and `basis` is the state that the `findings` came from."""
 
     project: ProjectView
+    files: list[Path]
     status: Status
     findings: Findings | None = None
     basis: object = None
@@ -44,7 +45,7 @@ class Projects:
         """Other files are told apart by their place, so that they never cost a call to the worker."""
         # The worker would answer only after the run.
         for project in (record.project for record in self._records.values() if record.status["state"] == "running"):
-            if str(path) == project["file"] or phase_at(project, path):
+            if path == Path(project["file"]) or phase_at(project, path):
                 return project
         if path.name.endswith(SUFFIX) or (path.parent.name == FOLDER and project_files(path.parent.parent)):
             return await self._server.runs.worker.call(partial(jobs.describe, path))
@@ -74,12 +75,12 @@ class Projects:
     async def _in_turn(self, file: Path, changes: Values, action: jobs.Action) -> None:
         async def take_turn() -> None:
             async with self._turn:
-                project = await self._server.runs.worker.call(partial(jobs.prepare, file, changes))
+                project, files = await self._server.runs.worker.call(partial(jobs.prepare, file, changes))
                 if (record := self._records.get(file)) is None:
                     status = Status(project=project["file"], state="idle", message="", phase=0, run=0)
-                    record = self._records[file] = _Record(project, status)
+                    record = self._records[file] = _Record(project, files, status)
                     self._keep_watching(record)
-                record.project = project
+                record.project, record.files = project, files
                 await self._attempt(file, record, action)
 
         self._server.live.cancel()
@@ -92,7 +93,7 @@ class Projects:
             self._announce(record, "running", stage, int(begun[1]) if begun else record.status["phase"])
 
         project, runs = record.project, self._server.runs
-        inputs = unsaved, _ = self._inputs(project)
+        inputs = unsaved, _ = self._inputs(record)
         self._announce(record, "running", "Starting")
         try:
             with self._holding_back_phases(project):
@@ -125,21 +126,19 @@ class Projects:
                 history.running = False
             self._server.refresh()
 
-    def _inputs(self, project: ProjectView) -> tuple[dict[Path, Source], list[object]]:
-        """The text of the rules, and the stamps of the project file and of the files that its options name."""
+    def _inputs(self, record: _Record) -> tuple[dict[Path, Source], list[object]]:
+        """The text of the rules, and the stamps of the other files."""
         rules = {}
-        for phase in project["phases"]:
+        for phase in record.project["phases"]:
             with suppress(ModelError):
                 source = self._server.buffers.read(Path(phase["rules"]))
                 rules[source.path] = Source(source.path, source.text, source.byte_order_mark)
-        named = (option["name"] for option in project["pipeline"]["options"] if option["kind"] == "path")
-        paths = filter(None, [project["file"], *map(project["options"].get, named)])
-        return rules, [_lasting_stamp(Path(path)) for path in paths]
+        return rules, list(map(_lasting_stamp, record.files))
 
     def _settle(self, record: _Record) -> None:
         if record.findings is None:
             self._announce(record, "idle", "Not run yet.")
-        elif record.basis == (self._inputs(record.project), _stores(record.project)):
+        elif record.basis == (self._inputs(record), _stores(record.project)):
             self._announce(record, "done", "Up to date.")
         else:
             self._announce(record, "stale", "The project has changed since it was run.")
@@ -152,7 +151,8 @@ class Projects:
 
 
 def phase_at(project: ProjectView, path: Path) -> str | None:
-    return next((phase["name"] for phase in project["phases"] if str(path) in (phase["rules"], phase["config"])), None)
+    phases = (phase for phase in project["phases"] if path in (Path(phase["rules"]), Path(phase["config"])))
+    return next((phase["name"] for phase in phases), None)
 
 
 def _stores(project: ProjectView) -> list[object]:

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from psl_lsp.diagnostics import ModelError, UsageError
-from psl_lsp.server.buffers import NOWHERE, path_of
 from psl_lsp.server.connection import Json
 from psl_lsp.server.pipelines import jobs, protocol
 from psl_lsp.server.pipelines.projects import Projects, phase_at
 from psl_lsp.server.pipelines.protocol import PREFIX, Findings, ProjectView
 from psl_lsp.server.state import Server
 from psl_lsp.server.status import current_attempt
+from psl_lsp.server.uris import is_on_disk, path_of
 from psl_lsp.server.viewer.encoding import encoded, failure_of
 from psl_lsp.server.viewer.protocol import Failure
 
@@ -47,7 +47,7 @@ class Pipelines:
         return True
 
     async def _create(self, params: protocol.CreateParams) -> ProjectView:
-        if (folder := path_of(params["folder"])).parent == NOWHERE:
+        if not is_on_disk(folder := path_of(params["folder"])):
             raise UsageError("A project needs a folder on a disk.")
         return await self._runs.worker.call(partial(jobs.create, folder, params["pipeline"], params["options"]))
 
@@ -66,7 +66,8 @@ class Pipelines:
         if (config := configs.get(params["phase"])) is None or not config.exists():
             raise UsageError(f"The phase `{params['phase']}` has not been run. Run the project first.")
         history = self._runs.history_of(config)
-        if not (history and current_attempt(history, self._workspace.analysis(history.path))):
+        attempt = history and current_attempt(history, self._workspace.analysis(history.path))
+        if not attempt or attempt.process != self._runs.worker.processes_started:
             await self._runs.run(config)
         return str(config)
 

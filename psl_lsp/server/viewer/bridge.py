@@ -10,11 +10,11 @@ from weakref import WeakKeyDictionary
 from psl_lsp.diagnostics import ModelError, UsageError
 from psl_lsp.files import stamp_of
 from psl_lsp.model.decisions import TAKING_BACK
-from psl_lsp.server.buffers import path_of
 from psl_lsp.server.jobs import Texts
 from psl_lsp.server.pipelines.requests import Pipelines
 from psl_lsp.server.runs import History
 from psl_lsp.server.state import Server
+from psl_lsp.server.uris import path_of
 from psl_lsp.server.viewer import jobs
 from psl_lsp.server.viewer.encoding import encoded, failure_of
 from psl_lsp.server.viewer.protocol import PREFIX, REQUESTS, Failure, Reply

@@ -1,0 +1,112 @@
+"""Processes that are killed in the middle of their work, clients that vanish, and memory that runs out."""
+
+import asyncio
+import os
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+import psl_lsp
+from tests.api.orchards import RULES as ORCHARD_RULES
+from tests.api.orchards import write_orchards
+from tests.fixtures import write_files, write_model
+from tests.server.editor import editing, ended, until
+from tests.server.test_runs import OBSERVED, RULES, TARGETS, grounding, refusal, write_slow_model
+from tests.server.test_viewer import result_of
+
+# Python runs this as it starts. While the file `trap` exists, a process dies between a write and its commit.
+TRAP = """
+    //- site/sitecustomize.py
+    import os, pathlib, signal, sqlite3.dbapi2
+
+    def connect(*arguments, connect=sqlite3.connect, **keywords):
+        def trace(statement):
+            if statement == "COMMIT" and connection.total_changes and pathlib.Path(__file__).with_name("trap").exists():
+                os.kill(os.getpid(), signal.SIGKILL)
+
+        connection = connect(*arguments, **keywords)
+        connection.set_trace_callback(trace)
+        return connection
+
+    sqlite3.connect = sqlite3.dbapi2.connect = connect
+"""
+
+
+@pytest.mark.parametrize("end", ["SIGKILL", "SIGTERM", "input", "output"])
+async def test_no_worker_outlives_the_server(tmp_path, capfd, end):
+    async with editing(tmp_path) as editor:
+        answer = asyncio.ensure_future(editor.run(write_slow_model(tmp_path)))
+        await grounding(editor)
+        answer.cancel()
+        if end.startswith("SIG"):
+            await editor.kill(signal.Signals[end])
+        else:
+            family = editor.process.children(recursive=True)
+            editor.client._server._transport.get_pipe_transport(0 if end == "input" else 1).close()
+            await editor.gone(family)
+    assert capfd.readouterr().err == ""
+
+
+async def test_learning_can_lose_its_worker_and_be_tried_again(tmp_path):
+    path = write_files(tmp_path, "\n".join(ORCHARD_RULES))
+    endless = {"gradientdescent.numsteps": 10**8}
+    write_orchards(tmp_path, rules="model.psl", options=endless)
+    async with editing(tmp_path) as editor:
+        learning = asyncio.ensure_future(editor.command("psl.learnWeights", path))
+        reports = editor.client.progress_reports.values()
+        await until(lambda: any(one.kind == "report" and "Learning" in one.message for bar in reports for one in bar))
+        [worker] = editor.process.children()
+        worker.terminate()
+        assert "ended unexpectedly" in (await refusal(learning)).message
+        assert path.read_text() == "\n".join(ORCHARD_RULES)
+        write_orchards(tmp_path, rules="model.psl")
+        assert (await editor.command("psl.learnWeights", path))["changes"]
+        assert not editor.process.children()
+
+
+async def test_a_kill_during_a_write_to_the_store_loses_only_that_write(tmp_path, monkeypatch):
+    path, trap = write_model(tmp_path, RULES, OBSERVED, TARGETS), write_files(tmp_path, TRAP).with_name("trap")
+    monkeypatch.setenv("PYTHONPATH", str(trap.parent), prepend=os.pathsep)
+    async with editing(tmp_path) as editor:
+        await result_of(editor, path, "decide", kind="reject", atom='Seen("bob")')
+        await result_of(editor, path, "saveRun", name="first")
+        trap.touch()
+        for name, params in {"saveRun": {"name": "second"}, "decide": {"kind": "reject", "atom": "Seen(*)"}}.items():
+            assert "ended unexpectedly" in (await refusal(result_of(editor, path, name, **params))).message
+        trap.unlink()
+        assert (await editor.run(path))["decisions"] == 1
+        assert [run["name"] for run in await result_of(editor, path, "runs")] == ["first"]
+        await result_of(editor, path, "decide", kind="reject", atom='Seen("ann")')
+    assert len(psl_lsp.Session(path).decisions) == 2
+
+
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_AS"), reason="this system cannot cap the memory of a process")
+async def test_under_a_cap_on_memory_a_huge_rule_is_refused_and_the_next_run_works(tmp_path):
+    names = ";".join(f"n{number}" for number in range(10_000))
+    rules = '1: !T(A) ^2\n1: T(A) & T(B) & T(C) -> T("n0")\n'
+    path = write_model(tmp_path, rules, {}, {"T/1": names})
+    async with editing(tmp_path) as editor:
+        editor.process.rlimit(psutil.RLIMIT_AS, (2**31, 2**31))
+        editor.open(path)
+        message = (await refusal(editor.run(path))).message
+        assert "model.psl:2: This rule has about 1 trillion groundings" in message
+        editor.replace(path, " & T(B) & T(C)", "")
+        assert (await editor.run(path))["status"] == "optimal"
+
+
+def test_local_processes_end_with_a_caller_that_is_killed():
+    script = """if True:
+        import os, time
+        from psl_lsp.executors import _processes
+        with _processes() as pool:
+            print(pool.submit(os.getpid).result(), flush=True)
+            pool.submit(time.sleep, 600).result()
+    """
+    with psutil.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as caller:
+        worker, family = int(caller.stdout.readline()), caller.children(recursive=True)
+        caller.kill()
+        assert worker in [process.pid for process in family]
+        asyncio.run(ended(family))
