@@ -25,7 +25,7 @@ def path():
 
 @pytest.fixture(scope="module")
 def address(browser, path, tmp_path_factory):
-    with code_server(tmp_path_factory.mktemp("home"), path, flags=["--disable-workspace-trust"]) as address:
+    with code_server(tmp_path_factory.mktemp("home"), {"PATH": path}, flags=["--disable-workspace-trust"]) as address:
         yield address
 
 

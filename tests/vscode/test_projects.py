@@ -6,6 +6,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.vscode.workbench import button, press
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 MARKUP = "<img src=x>"
 
@@ -20,10 +22,6 @@ def frame_of(window, bundle):
     return next(frame for frame in frames if frame.locator(f"script[src$='/{bundle}.js']").count())
 
 
-def button(scope, name):
-    return scope.get_by_role("button", name=name, exact=True)
-
-
 def test_from_a_word_list_to_a_decision_on_a_law(open_window, tmp_path):
     words = tmp_path / "words.tsv"
     words.write_text((EXAMPLES / "polynesian/words.tsv").read_text("utf-8").replace("adze", MARKUP), "utf-8")
@@ -35,28 +33,28 @@ def test_from_a_word_list_to_a_decision_on_a_law(open_window, tmp_path):
     panel = window.panel
     details, belief = panel.get_by_role("article", name="Details"), panel.get_by_label("Belief", exact=True)
     for language in ("Hawaiian", "Maori", "Samoan", "Tongan"):
-        panel.get_by_role("checkbox", name=language, exact=True).check()
+        press(panel.get_by_role("checkbox", name=language, exact=True))
     assert not (tmp_path / "laws.tsv").exists()
-    button(panel, "Run SoInEn").click()
+    press(button(panel, "Run SoInEn"))
 
     panel.get_by_role("searchbox", name="Find a law").fill("t > k")
     expect(details.get_by_role("heading", level=1)).to_contain_text("t > k")
     expect(details).to_contain_text("Hawaiian")
     expect(details).to_contain_text(MARKUP)
     expect(details).not_to_contain_text("Rarotongan")
-    button(details, "Reject").click()
+    press(button(details, "Reject"))
     expect(belief).to_have_text("0.00")
 
-    button(panel, "Add a law").click()
+    press(button(panel, "Add a law"))
     for part, value in {"Language": "Maori", "Proto-sound": "m", "Reflex": "n", "Left context": "#"}.items():
         panel.get_by_label(part, exact=True).select_option(value)
-    button(panel, "Add").click()
+    press(button(panel, "Add"))
     expect(details.get_by_role("heading", level=1)).to_contain_text("m > n / # _")
 
-    panel.get_by_role("tab", name="Words").click()
+    press(panel.get_by_role("tab", name="Words"))
     panel.get_by_role("searchbox").fill("canoe")
-    panel.get_by_role("listbox", name="Forms").get_by_role("option", name="Maori").click()
-    button(details, "Take waka out").click()
+    press(panel.get_by_role("listbox", name="Forms").get_by_role("option", name="Maori"))
+    press(button(details, "Take waka out"))
     expect(details).to_contain_text("It is in no aligned cognate set.")
 
     window.reload()
@@ -64,11 +62,12 @@ def test_from_a_word_list_to_a_decision_on_a_law(open_window, tmp_path):
     expect(button(panel, "3 decisions")).to_be_visible()
     expect(details.get_by_role("heading", level=1)).to_have_text("waka ‘canoe’")
 
-    panel.get_by_role("tab", name="Inventory").click()
-    button(panel, "ŋ").dblclick()
+    press(panel.get_by_role("tab", name="Inventory"))
+    press(button(panel, "ŋ"))
+    button(panel, "ŋ").dispatch_event("dblclick")
     viewer = frame_of(window, "panel")
     expect(viewer.get_by_role("heading", level=1)).to_contain_text("ŋ")
-    button(viewer, "Reject").click()
+    press(button(viewer, "Reject"))
     expect(button(frame_of(window, "project"), "4 decisions")).to_be_visible()
 
 
@@ -81,7 +80,7 @@ def test_a_loan_on_the_tree(open_window, tmp_path):
     lens.click()
     expect(window.status_bar).to_contain_text(": done")
 
-    button(window.panel, "With loans").click()
+    press(button(window.panel, "With loans"))
     origins = window.panel.get_by_role("region", name="Origins")
     expect(origins.locator(".entry").first).to_have_text(re.compile("Borrowed from|had this word"))
     expect(window.panel.locator("path.loan").first).to_be_attached()

@@ -5,7 +5,7 @@ import shutil
 from playwright.sync_api import expect
 
 from tests.fixtures import write_model
-from tests.vscode.workbench import Workbench, code_server
+from tests.vscode.workbench import Workbench, button, code_server, press
 
 
 def test_the_workspace_brings_its_own_server_only_once_it_is_trusted(browser, path, tmp_path):
@@ -19,7 +19,7 @@ def test_the_workspace_brings_its_own_server_only_once_it_is_trusted(browser, pa
     (folder / ".vscode" / "settings.json").write_text(json.dumps({"psl.server.path": str(server)}))
 
     activated = os.pathsep.join([str(server.parent), path])
-    with code_server(tmp_path / "home", activated) as address, browser.new_context() as context:
+    with code_server(tmp_path / "home", {"PATH": activated}) as address, browser.new_context() as context:
         window = Workbench(context.new_page(), address, rules)
         expect(window.status_bar).to_contain_text("Restricted Mode")
         window.command("PSL: Run Inference")
@@ -28,9 +28,9 @@ def test_the_workspace_brings_its_own_server_only_once_it_is_trusted(browser, pa
         assert not trace.exists()
 
         window.command("Workspaces: Manage Workspace Trust")
-        window.page.get_by_role("button", name="Trust", exact=True).click()
+        press(button(window.page, "Trust"))
         expect(window.status_bar).not_to_contain_text("Restricted Mode")
-        window.page.get_by_role("button", name="Close Modal Editor").click()
+        press(window.page.get_by_role("button", name="Close Modal Editor"))
         window.open("model.psl")
         expect(window.status_bar.get_by_text("PSL: run", exact=True)).to_be_visible()
         window.command("PSL: Run Inference")

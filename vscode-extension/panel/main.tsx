@@ -16,7 +16,7 @@ const MOUSE_FORWARD = 4;
 listen<Message>((message) =>
   message.type === "model" ? showModel(message.model) : open(message.subject, message.byCursor),
 );
-effect(() => model.value && save(model.value.uri));
+effect(() => model.value && save(model.value));
 
 window.addEventListener("unhandledrejection", ({ reason }) => {
   refusal.value = failureOf(reason);

@@ -2,7 +2,7 @@
 
 import { commands, type ExtensionContext, Uri, window, workspace } from "vscode";
 import { isPsl, watchDocuments } from "./languages";
-import { learnWeights, provideProposals } from "./learning";
+import { learnWeights, registerProposals } from "./learning";
 import { Models } from "./models";
 import { Panel } from "./panel";
 import { registerProjects } from "./projects/commands";
@@ -20,17 +20,17 @@ let server: Server | undefined;
 
 export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel("PSL", { log: true });
-  const models = new Models();
-  server = new Server(context, log, models, {
+  server = new Server(context, log, {
     executeCommand(command, args, next) {
       const wrapper = args.length < 2 && WRAPPED_COMMANDS.get(command);
       return wrapper ? commands.executeCommand(wrapper, ...args) : next(command, args);
     },
   });
+  const models = new Models(server);
   const panel = new Panel(Uri.joinPath(context.extensionUri, "dist", "panel"), server, models);
   context.subscriptions.push(
     log,
-    provideProposals(),
+    ...registerProposals(),
     ...panel.register(),
     ...showStatusBar(models, panel),
     ...registerProjects(context, server),
@@ -80,7 +80,7 @@ function registerCommands(server: Server, models: Models, panel: Panel) {
     "psl.learn": onModel((uri) => learnWeights(server, uri)),
     "psl.pickConfig": onModel((uri) => pickConfig(server, uri)),
     "psl.cancel": () => server.execute("psl.cancelInference"),
-    "psl.restart": () => server.restart(),
+    "psl.restart": () => server.stop().then(() => server.insist()),
     "psl.openAtom": ({ uri, atom }: { uri: string; atom: string }) => panel.show(uri, { atom }),
     "psl.openRule": ({ uri, rule }: { uri: string; rule: number }) => panel.show(uri, { rule }),
   }).map(([command, handler]) => commands.registerCommand(command, handler));

@@ -2,7 +2,7 @@
 
 import { extname } from "node:path";
 import { type Disposable, languages, type TextDocument, workspace } from "vscode";
-import type { ModelFiles } from "./protocol/server";
+import type { ModelResult } from "./protocol/generated/server";
 import type { Server } from "./server/client";
 
 export const RULE_LANGUAGE = "probabilistic-soft-logic";
@@ -36,7 +36,7 @@ export function watchDocuments(server: Server): Disposable[] {
     if (!language || adopted.has(document) || !mayBeConfig(document) || !(await server.start())) {
       return;
     }
-    if (await server.request<ModelFiles | null>("psl/model", { uri: document.uri.toString() })) {
+    if (await server.request<ModelResult | null>("psl/model", { uri: document.uri.toString() })) {
       adopted.add(document);
       await languages.setTextDocumentLanguage(document, language);
     }

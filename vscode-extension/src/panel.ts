@@ -9,11 +9,12 @@ import {
   type WebviewPanel,
   window,
 } from "vscode";
+import { nameOf } from "./messages";
 import { canonical, type Models } from "./models";
 import { editorServices } from "./panelServices";
 import type { Editor, Message, SavedPanel, Subject } from "./protocol/bridge";
+import type { RunOptions } from "./protocol/generated/server";
 import type { Reply, Result } from "./protocol/viewer";
-import { nameOf } from "./running";
 import type { Server } from "./server/client";
 import { load } from "./webview";
 
@@ -33,7 +34,7 @@ export class Panel {
 
   constructor(
     private readonly assets: Uri,
-    server: Server,
+    private readonly server: Server,
     private readonly models: Models,
   ) {
     this.editor = {
@@ -58,6 +59,11 @@ export class Panel {
       this.model = saved.model;
       this.pinned = saved.pinned;
       this.attach(view);
+      if (saved.live && !this.models.statusOf(saved.model)) {
+        // If the server refuses, the panel offers a run as it does before the first.
+        const options: RunOptions = { unasked: true };
+        this.server.execute("psl.runInference", saved.model, options).catch(() => undefined);
+      }
     };
     return [
       window.registerWebviewPanelSerializer(VIEW_TYPE, { deserializeWebviewPanel }),

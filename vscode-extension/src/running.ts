@@ -1,17 +1,17 @@
 /** Running a model, and choosing its config when the server cannot. */
 
-import { basename } from "node:path";
 import { commands, Uri, window, workspace } from "vscode";
-import { LSPErrorCodes, ResponseError } from "vscode-languageclient/node";
-import type { ModelFiles } from "./protocol/server";
-import { inert, messageOf, type Server } from "./server/client";
+import { ResponseError } from "vscode-languageclient/node";
+import { inert, isCancellation, messageOf, nameOf } from "./messages";
+import type { ModelResult } from "./protocol/generated/server";
+import type { Server } from "./server/client";
 
 /** Resolves to the summary of the run, or to nothing if it did not end. */
 export async function runInference(server: Server, uri: string): Promise<unknown> {
   try {
     return await server.execute("psl.runInference", uri);
   } catch (error) {
-    if (error instanceof ResponseError && error.code === LSPErrorCodes.RequestCancelled) {
+    if (isCancellation(error)) {
       return undefined;
     }
     if (error instanceof ResponseError && error.data?.candidates?.length) {
@@ -23,16 +23,12 @@ export async function runInference(server: Server, uri: string): Promise<unknown
 }
 
 export async function pickConfig(server: Server, uri: string): Promise<void> {
-  const model = await server.request<ModelFiles | null>("psl/model", { uri });
+  const model = await server.request<ModelResult | null>("psl/model", { uri });
   await pickAmong(server, uri, model?.config ? [model.config] : (model?.candidates ?? []));
 }
 
 export function showProblems(): Thenable<unknown> {
   return commands.executeCommand("workbench.panel.markers.view.focus");
-}
-
-export function nameOf(uri: string): string {
-  return basename(Uri.parse(uri).fsPath);
 }
 
 async function pickAmong(server: Server, uri: string, candidates: string[]): Promise<boolean> {
@@ -44,6 +40,7 @@ async function pickAmong(server: Server, uri: string, candidates: string[]): Pro
   const picked = await window.showQuickPick([...items, { label: "Another file…", config: undefined }], {
     title: `Which config goes with ${nameOf(uri)}?`,
     placeHolder: "The choice is saved in the project's settings file",
+    ignoreFocusOut: true,
   });
   const config = picked && (picked.config ?? (await browseFrom(uri)));
   if (config) {

@@ -2,9 +2,9 @@ import { type Disposable, StatusBarAlignment, ThemeColor, window } from "vscode"
 import { isPsl } from "./languages";
 import type { Models } from "./models";
 import type { Panel } from "./panel";
-import type { Status } from "./protocol/server";
+import type { StatusParams } from "./protocol/generated/server";
 
-const LOOKS: Record<Status["state"], { icon: string; label: string; hint: string; command: string }> = {
+const LOOKS: Record<StatusParams["state"], { icon: string; label: string; hint: string; command: string }> = {
   idle: { icon: "play", label: "run", hint: "Run inference", command: "psl.run" },
   running: { icon: "loading~spin", label: "running", hint: "Cancel inference", command: "psl.cancel" },
   done: { icon: "check", label: "done", hint: "Show the results", command: "psl.showPanel" },

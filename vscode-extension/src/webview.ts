@@ -2,8 +2,8 @@
 
 import { randomUUID } from "node:crypto";
 import { Uri, type Webview, type WebviewPanel } from "vscode";
+import { messageOf } from "./messages";
 import type { Answer, Call } from "./protocol/bridge";
-import { messageOf } from "./server/client";
 
 export function load<Services>(view: WebviewPanel, assets: Uri, bundle: string, services: Services): void {
   const { webview } = view;

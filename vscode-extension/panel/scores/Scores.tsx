@@ -1,7 +1,7 @@
 /** How well the shown run agrees with the truth, where it does not, and which rules are to thank. */
 
 import "./scores.css";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Contribution, Reply, Score } from "../../src/protocol/viewer";
 import { Button, Empty, Message, Select } from "../parts/controls";
 import { belief } from "../parts/format";
@@ -114,15 +114,15 @@ function WorstErrors() {
 /** It takes one solve for each rule, so it waits to be asked. */
 function Contributions({ scores }: { scores: Score[] }) {
   const [metric, setMetric] = useState(scores.find(({ primary }) => primary)?.metric ?? "mse");
-  const [reply, setReply] = useState<Reply<Contribution[]>>();
-  useEffect(() => setReply(undefined), [metric, revision.value]);
+  const question = `${metric} ${revision.value}`;
+  const [asked, setAsked] = useState<{ question: string; reply: Reply<Contribution[]> }>();
+  const reply = asked?.question === question ? asked.reply : undefined;
   const metrics = [...new Set(scores.map((score) => score.metric))];
 
   async function measure() {
-    const waiting = {};
-    setReply(waiting);
-    const answer = await ask("contributions", { metric });
-    setReply((shown) => (shown === waiting ? answer : shown));
+    setAsked({ question, reply: {} });
+    const reply = await ask("contributions", { metric });
+    setAsked((latest) => (latest?.question === question ? { question, reply } : latest));
   }
 
   return (

@@ -40,17 +40,26 @@ export function showModel(next: ShownModel): void {
   if (!before || isAnother || (before.status?.run !== next.status?.run && changesUnderWay.value === 0)) {
     refusal.value = undefined;
     refresh(before?.status?.run && !isAnother ? "other" : undefined);
+  } else if (before.status?.state === "running" && !busy.value) {
+    // The run gave no result. If it cost the worker its life, the last good one has gone too.
+    refresh(undefined);
   }
 }
 
 /** Resolves to whether the server took the change. */
 export async function change<Name extends RequestName>(name: Name, params: Params<Name>): Promise<boolean> {
+  const run = model.value?.status?.run;
   changesUnderWay.value++;
   const { failure } = await ask(name, params);
   refusal.value = failure;
   const movesBeliefs = !failure && ["undo", "redo", "whatIf"].includes(name);
-  await refresh(name === "decide" && !failure ? "decision" : movesBeliefs ? "other" : undefined);
+  const cause = name === "decide" && !failure ? "decision" : movesBeliefs ? "other" : undefined;
+  await refresh(cause);
   changesUnderWay.value--;
+  // A live run has ended meanwhile.
+  if (!cause && run !== model.value?.status?.run) {
+    await refresh("other");
+  }
   return !failure;
 }
 

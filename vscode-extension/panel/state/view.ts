@@ -1,7 +1,7 @@
 /** What the user has chosen to look at. All of it survives a reload. */
 
 import { computed, signal } from "@preact/signals";
-import type { SavedPanel, Subject } from "../../src/protocol/bridge";
+import type { SavedPanel, ShownModel, Subject } from "../../src/protocol/bridge";
 import type { AtomQuery } from "../../src/protocol/viewer";
 import { getState, setState } from "./channel";
 
@@ -57,6 +57,10 @@ export function go(next: Route): void {
 }
 
 export function open(subject: Subject, byCursor = false): void {
+  // The editor may hear of the pin too late.
+  if (byCursor && pinned.value) {
+    return;
+  }
   // Whoever edits a rule of the atom that they are reading about wants to see that atom move.
   pointedRule.value =
     byCursor && "rule" in subject && rulesOfAtom.value.includes(subject.rule) ? subject.rule : undefined;
@@ -81,7 +85,7 @@ export function startOver(): void {
   query.value = ALL_TARGETS;
 }
 
-export function save(model: string): void {
+export function save({ uri, status }: ShownModel): void {
   const view = { pinned: pinned.value, trail: trail.value, query: query.value, aspect: aspect.value, raw: raw.value };
-  setState({ model, ...view } satisfies Saved);
+  setState({ model: uri, live: Boolean(status?.live && status.summary), ...view } satisfies Saved);
 }

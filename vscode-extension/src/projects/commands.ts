@@ -30,7 +30,8 @@ const LOOKS: Record<ProjectStatus["state"], { icon: string; hint: string; comman
 };
 
 export function registerProjects(context: ExtensionContext, server: Server): Disposable[] {
-  const projects = new Projects(server, Uri.joinPath(context.storageUri ?? context.globalStorageUri, "findings"));
+  // Not the workspace's storage, which moves to another folder if the window before a reload is slow to let go of it.
+  const projects = new Projects(server, Uri.joinPath(context.globalStorageUri, "findings"));
   const panels = new ProjectPanels(Uri.joinPath(context.extensionUri, "dist", "panel"), projects, followFocus);
   const item = window.createStatusBarItem("psl.project", StatusBarAlignment.Left);
   item.name = "PSL project";

@@ -2,9 +2,9 @@
 
 import { dirname } from "node:path";
 import { Uri, window, workspace } from "vscode";
+import { inert } from "../messages";
 import type { Option, Options, Pipeline, Project } from "../protocol/pipelines";
 import type { Reply } from "../protocol/viewer";
-import { inert } from "../server/client";
 import { pickFile } from "./panels";
 import { type Projects, uriOf } from "./projects";
 

@@ -2,10 +2,10 @@
 
 import { createHash } from "node:crypto";
 import { EventEmitter, Uri, workspace } from "vscode";
-import { LSPErrorCodes, ResponseError } from "vscode-languageclient/node";
+import { isCancellation, messageOf } from "../messages";
 import type { Findings, ProjectStatus, Requests } from "../protocol/pipelines";
 import type { Reply } from "../protocol/viewer";
-import { messageOf, type Server } from "../server/client";
+import type { Server } from "../server/client";
 
 export class Projects {
   private readonly statuses = new Map<string, ProjectStatus>();
@@ -19,7 +19,7 @@ export class Projects {
     private readonly storage: Uri,
   ) {
     server.onDidChangeProject((status) => this.update(status));
-    server.onDidRestart(() => this.forgetStatuses());
+    server.onDidStop(() => this.forgetStatuses());
   }
 
   /** A cancelled request has neither a result nor a failure. */
@@ -27,15 +27,7 @@ export class Projects {
     try {
       return await this.server.request(`psl/pipeline/${name}`, params);
     } catch (error) {
-      const code = error instanceof ResponseError ? error.code : undefined;
-      if (code === LSPErrorCodes.RequestCancelled) {
-        return {};
-      }
-      if (code !== LSPErrorCodes.RequestFailed) {
-        // The server has gone, and will not tell how its runs have ended.
-        this.forgetStatuses();
-      }
-      return { failure: { kind: "usage", message: messageOf(error), problems: [] } };
+      return isCancellation(error) ? {} : { failure: { kind: "usage", message: messageOf(error), problems: [] } };
     }
   }
 

@@ -1,6 +1,6 @@
 /** What the panel and the editor say to each other. */
 
-import type { Status } from "./server";
+import type { StatusParams } from "./generated/server";
 import type { Place, Reply } from "./viewer";
 
 /** What the panel can ask of the editor. Those about a model mean the one that the panel shows. */
@@ -36,7 +36,7 @@ export interface Answer {
 export interface ShownModel {
   uri: string;
   name: string;
-  status: Status | undefined;
+  status: StatusParams | undefined;
 }
 
 export type Subject = { atom: string } | { rule: number };
@@ -47,4 +47,6 @@ export type Message = { type: "model"; model: ShownModel } | { type: "open"; sub
 export interface SavedPanel {
   model: string;
   pinned: boolean;
+  /** It had a result that followed the edits, so it may run again without being asked. */
+  live: boolean;
 }

@@ -1,58 +1,69 @@
 /** Installing the wheel that the extension carries into a Python environment of its own. */
 
 import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { type ExtensionContext, type LogOutputChannel, ProgressLocation, window } from "vscode";
-import { programIn, programsOnPath } from "./programs";
+import { messageOf } from "../messages";
+import { programIn, programsOnPath, SERVER } from "./programs";
 
-const PYTHONS = ["python3", "python", "python3.13", "python3.12", "python3.11", "py"];
-const IS_RECENT = "import sys; sys.exit(sys.version_info < (3, 11))";
+/** `py` is Windows's launcher, which starts the newest Python 3, on the PATH or not. */
+const PYTHONS = ["python3", "python", "py", "python3.14", "python3.13", "python3.12", "python3.11"];
+const CHECK = `import sys, importlib.util
+if sys.version_info < (3, 11): sys.exit("It is Python %d.%d." % sys.version_info[:2])
+if not importlib.util.find_spec("ensurepip"): sys.exit("It lacks ensurepip, which Debian has in python3-venv.")`;
+
+type Python = (program: string, ...args: string[]) => Promise<void>;
 
 /** Named by version, so that an updated extension never talks to the server of an older one. */
 export function ownEnvironment(context: ExtensionContext): string {
   return join(context.globalStorageUri.fsPath, "environments", context.extension.packageJSON.version);
 }
 
-/** Resolves to false if the user cancels. Whatever goes wrong, no half-made environment stays behind. */
-export async function installServer(context: ExtensionContext, log: LogOutputChannel): Promise<boolean> {
+/** If it fails or the user cancels it, no half-made environment stays behind. */
+export async function installServer(context: ExtensionContext, log: LogOutputChannel): Promise<void> {
   const environment = ownEnvironment(context);
+  // Another window may have answered the same question first.
+  if (existsSync(programIn(environment, SERVER))) {
+    return;
+  }
   const home = dirname(environment);
+  // Windows refuses to remove an older version while its server runs, which is no reason to fail.
+  const clear = () => rm(home, { recursive: true, force: true, maxRetries: 3 }).catch((error) => log.warn(error));
   const options = { location: ProgressLocation.Notification, title: "Installing psl-lsp", cancellable: true };
-  return window.withProgress(options, async (progress, cancellation) => {
+  await window.withProgress(options, async (progress, cancellation) => {
     const abort = new AbortController();
     cancellation.onCancellationRequested(() => abort.abort());
     const python: Python = (program, ...args) => run(program, ["-I", ...args], home, abort.signal, log);
     try {
-      await rm(home, { recursive: true, force: true });
+      await clear();
       await mkdir(home, { recursive: true });
       progress.report({ message: "making a Python environment" });
-      await python(await recentPython(python), "-m", "venv", environment);
+      await python(await suitablePython(python), "-m", "venv", environment);
       progress.report({ message: "downloading its libraries" });
-      await python(programIn(environment, "python"), "-m", "pip", "install", "--no-input", await wheelOf(context));
-      return true;
+      const pip = ["-m", "pip", "install", "--no-input", "--disable-pip-version-check"];
+      await python(programIn(environment, "python"), ...pip, await wheelOf(context));
     } catch (error) {
-      await rm(home, { recursive: true, force: true, maxRetries: 3 });
-      if (abort.signal.aborted) {
-        return false;
+      await clear();
+      if (!abort.signal.aborted) {
+        throw new Error(`psl-lsp could not be installed. ${messageOf(error)}`);
       }
-      throw error;
     }
   });
 }
 
-type Python = (program: string, ...args: string[]) => Promise<void>;
-
-async function recentPython(python: Python): Promise<string> {
+async function suitablePython(python: Python): Promise<string> {
+  const refusals: string[] = [];
   for (const program of PYTHONS.flatMap(programsOnPath)) {
     try {
-      await python(program, "-c", IS_RECENT);
+      await python(program, "-c", CHECK);
       return program;
-    } catch {
-      // Too old, or a launcher with nothing behind it.
+    } catch (error) {
+      refusals.push(`${program} will not do. ${messageOf(error)}`);
     }
   }
-  throw new Error("psl-lsp needs Python 3.11 or newer, and none is on the PATH.");
+  throw new Error(`It needs Python 3.11 or newer on the PATH. ${refusals[0] ?? "No Python is there."}`);
 }
 
 async function wheelOf(context: ExtensionContext): Promise<string> {
@@ -64,14 +75,22 @@ async function wheelOf(context: ExtensionContext): Promise<string> {
   return join(folder, wheel);
 }
 
+/** Fails with the last line of the program's errors, which is where Python and pip give the cause. */
 function run(program: string, args: string[], cwd: string, signal: AbortSignal, log: LogOutputChannel): Promise<void> {
   log.info([program, ...args].join(" "));
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { cwd, signal, stdio: ["ignore", "pipe", "pipe"] });
+    const child = spawn(program, args, { cwd, signal, stdio: ["ignore", "pipe", "pipe"], windowsHide: true });
+    let errors = "";
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding("utf8").on("data", (text: string) => log.info(text.trimEnd()));
     }
+    child.stderr.on("data", (text: string) => {
+      errors += text;
+    });
     child.on("error", reject);
-    child.on("close", (status) => (status === 0 ? resolve() : reject(new Error("Installing psl-lsp failed."))));
+    child.on("close", (status) => {
+      const cause = errors.trim().split("\n").at(-1) || "It ended without saying why.";
+      return status === 0 ? resolve() : reject(new Error(cause));
+    });
   });
 }

@@ -1,12 +1,12 @@
 /** Finding programs without ever taking one from a workspace that the user has not trusted. */
 
-import { accessSync, constants, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, lstatSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { workspace } from "vscode";
 
 const WINDOWS = process.platform === "win32";
-const SERVER = "psl-lsp";
+export const SERVER = "psl-lsp";
 const ENVIRONMENT_FOLDERS = [".venv", "venv"];
 
 /** The setting wins, then a trusted workspace's environment, the PATH, and the extension's own environment. */
@@ -51,7 +51,8 @@ function onPath(name: string): string[] {
 function mayRun(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
-    return statSync(path).isFile() && (workspace.isTrusted || !isInWorkspace(path));
+    // Not stat, which fails on the aliases by which Windows starts a Python from its store.
+    return !lstatSync(path).isDirectory() && (workspace.isTrusted || !isInWorkspace(path));
   } catch {
     return false;
   }
