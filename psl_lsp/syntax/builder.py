@@ -12,9 +12,9 @@ from platformdirs import user_cache_path
 
 from psl_lsp.source import Span
 from psl_lsp.syntax import tree
-from psl_lsp.syntax.lexer import span_of
+from psl_lsp.syntax.lexer import PLAIN_ARGUMENT, span_of
 from psl_lsp.syntax.mistakes import MistakeError, unexpected
-from psl_lsp.syntax.shapes import check_shape
+from psl_lsp.syntax.shapes import MAX_NESTING, check_nesting, check_shape
 from psl_lsp.syntax.tokens import ESCAPE, ESCAPES, WEIGHT, unquote
 
 _COMPARATORS: dict[str, tree.ComparisonOperator] = {"=": "==", "%": "%", "^": "%", "!": "!=", "~": "!=", "-": "!="}
@@ -46,6 +46,8 @@ def build_rule(tokens: Sequence[Token]) -> tree.Rule:
         rule = tree.LogicalRule(*frame, body=left, head=right)
     else:
         rule = tree.LogicalRule(*frame, body=right, head=left)
+    if len(tokens) > MAX_NESTING:
+        check_nesting(rule)
     check_shape(rule)
     return rule
 
@@ -173,6 +175,20 @@ class _Builder(Transformer[Token, Any]):
     def atom(self, children: Children) -> tree.Atom:
         name, _, *arguments, closing = children
         return tree.Atom(name.value, tuple(arguments), _between(name, closing))
+
+    def plain_atom(self, children: Children) -> tree.Atom:
+        [token] = children
+        start, name_length = token.start_pos, token.index("(")
+        arguments: list[tree.Argument] = []
+        for match in PLAIN_ARGUMENT.finditer(token, name_length):
+            text, first, end = match[0], start + match.start(), start + match.end()
+            if text[0] in "\"'":
+                arguments.append(tree.Constant(text[1:-1], Span(first, end)))
+            elif text[0] == "+":
+                arguments.append(tree.SummationVariable(text[1:], Span(first + 1, end)))
+            else:
+                arguments.append(tree.Variable(text, Span(first, end)))
+        return tree.Atom(token[:name_length], tuple(arguments), span_of(token))
 
     def comparison(self, children: Children) -> tree.Comparison:
         left, operator, right = children

@@ -1,6 +1,7 @@
 """Text to tokens. Every character belongs to one, so that it is the parser that reports a stray one, in its rule."""
 
 import re
+from collections.abc import Iterable
 
 from lark import Token
 
@@ -43,15 +44,41 @@ _PATTERNS = {
     "_COLON": ":",
     "STRAY": r"\S",
 }
+# An argument in which nothing can be wrong, and that needs no decoding.
+PLAIN_ARGUMENT = re.compile(r"""\+?[A-Za-z][A-Za-z0-9_]*+|"[^"\\\r\n]*+"|'[^'\\\r\n]*+'""")
+_PLAIN_ATOM = rf"{NAME}+\((?:{PLAIN_ARGUMENT.pattern})(?:, *+(?:{PLAIN_ARGUMENT.pattern}))*+\)"
+
+_ANY_TOKEN = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items())
 # The lookahead saves trying every pattern at every space.
-_TOKEN = re.compile(r"(?=\S)(?:{})".format("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items())))
+_TOKEN = re.compile(rf"(?=\S)(?:{_ANY_TOKEN})")
+_ATOM_OR_TOKEN = re.compile(rf"(?=\S)(?:(?P<PLAIN_ATOM>{_PLAIN_ATOM})|{_ANY_TOKEN})")
 
 
 def tokenize(text: str) -> list[Token]:
     """The tokens of any text, comments included. Their types are the terminals of the grammar, and a few bad ones."""
-    return [Token(match.lastgroup or "", match[0], match.start()) for match in _TOKEN.finditer(text)]
+    return _tokens(_TOKEN.finditer(text))
+
+
+def tokenize_coarsely(text: str) -> list[Token]:
+    """Like `tokenize`, but an atom with plain arguments is one token, which spares the grammar most of its steps."""
+    return _tokens(_ATOM_OR_TOKEN.finditer(text))
+
+
+def refined(coarse: list[Token], text: str) -> list[Token]:
+    """The tokens that `tokenize` has in the place of these."""
+    tokens = []
+    for token in coarse:
+        if token.type == "PLAIN_ATOM":
+            tokens += _tokens(_TOKEN.finditer(text, *span_of(token)))
+        else:
+            tokens.append(token)
+    return tokens
 
 
 def span_of(token: Token) -> Span:
     start = token.start_pos or 0
     return Span(start, start + len(token))
+
+
+def _tokens(matches: Iterable[re.Match[str]]) -> list[Token]:
+    return [Token(match.lastgroup or "", match[0], match.start()) for match in matches]

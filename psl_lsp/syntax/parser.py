@@ -6,6 +6,7 @@ rule cannot hide the others.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from psl_lsp.source import Source, Span
 from psl_lsp.syntax.builder import build_rule
 from psl_lsp.syntax.document import Document, Excerpt, Fragment, Statement
 from psl_lsp.syntax.keeping import lease_on, while_in_use
-from psl_lsp.syntax.lexer import span_of, tokenize
+from psl_lsp.syntax.lexer import refined, span_of, tokenize_coarsely
 from psl_lsp.syntax.mistakes import MistakeError
 from psl_lsp.syntax.tokens import COMMENT, LINE_COMMENT, STRING, WEIGHT
 from psl_lsp.syntax.tree import Rule
@@ -76,7 +77,7 @@ def parse_inline(source: Source, excerpts: Sequence[Excerpt], comments: Iterable
 
 @while_in_use
 def _parse(text: str) -> _Parsed:
-    tokens = tokenize(text)
+    tokens = tokenize_coarsely(text)
     comments = [span_of(token) for token in tokens if token.type == "COMMENT"]
     runs = _runs([token for token in tokens if token.type != "COMMENT"])
     rules = [rule for run in runs for rule in _rules_in(run, text)]
@@ -94,7 +95,10 @@ def _runs(tokens: list[Token]) -> Iterator[list[Token]]:
     return _split(tokens, cuts)
 
 
-def _rules_in(run: list[Token], text: str) -> list[Rule | _Broken]:
+def _rules_in(coarse_run: list[Token], text: str) -> list[Rule | _Broken]:
+    with suppress(MistakeError):
+        return [build_rule(coarse_run)]
+    run = refined(coarse_run, text)
     whole = _attempt(run)
     if not isinstance(whole, _Broken):
         return [whole]
@@ -144,7 +148,9 @@ def _attempt(tokens: list[Token]) -> Rule | _Broken:
     try:
         return build_rule(tokens)
     except MistakeError as mistake:
-        return _Broken(span_of(tokens[0]).through(span_of(tokens[-1])), mistake.with_traceback(None))
+        # Its frames would keep the whole document alive.
+        mistake.__traceback__ = mistake.__context__ = None
+        return _Broken(span_of(tokens[0]).through(span_of(tokens[-1])), mistake)
 
 
 def _diagnostic(excerpt: Excerpt, mistake: MistakeError) -> Diagnostic:

@@ -21,6 +21,7 @@ from psl_lsp.syntax.tree import (
     children,
     is_scalar,
     ungrouped,
+    walk,
 )
 
 MAX_NESTING = 50
@@ -28,7 +29,6 @@ MAX_NESTING = 50
 
 def check_shape(rule: Rule) -> None:
     """Raises `MistakeError` at the first part that is out of place."""
-    _check_nesting(rule)
     if not isinstance(rule, ArithmeticRule):
         for formula in (rule.body, rule.head):
             if formula:
@@ -38,12 +38,12 @@ def check_shape(rule: Rule) -> None:
     _check_sum(rule.right)
     for condition in rule.filters:
         _check_formula(condition.condition)
-    if not any(atom.span.end <= rule.right.span.end for atom in rule.all(Atom)):
+    if not any(isinstance(node, Atom) for side in (rule.left, rule.right) for node in walk(side)):
         raise MistakeError(rule.left.span.through(rule.right.span), "Expected at least one atom in this rule.")
 
 
-def _check_nesting(rule: Rule) -> None:
-    """Everything after this may recurse."""
+def check_nesting(rule: Rule) -> None:
+    """Raises `MistakeError` if the rule is too deep for `check_shape`, and all that follows, to recurse."""
     pending: list[tuple[Node, int]] = [(root, 0) for root in rule.roots]
     while pending:
         node, depth = pending.pop()

@@ -13,7 +13,8 @@ def _string(quote: str) -> str:
     # A constant may span lines. It does so only if something sensible follows, or one stray quote would swallow a rule.
     one_line = rf"{quote}(?:[^{quote}\\\r\n]|\\.)*+{quote}"
     many_lines = rf"{quote}(?:[^{quote}\\()]|\\.)*+{quote}(?=\s*[,)&|=!~%^<>.}}-]|\s*$)"
-    return f"{one_line}|{many_lines}"
+    # Were an escaped quote a start, each in an unclosed constant would begin another search for the end.
+    return rf"(?<!\\)(?:{one_line}|{many_lines})"
 
 
 STRING = _string('"') + "|" + _string("'")
