@@ -1,10 +1,12 @@
-"""How quickly the language server answers, through the real protocol: `python benchmarks/editor.py`.
+"""How quickly the language server answers, through the real protocol: `python benchmarks/editor.py [MODEL...]`.
 
-Each figure is the 95th percentile of the time from sending a message to having read its answer.
+Each figure is the time from sending a message to having read its answer. Without a model, it times editing and follows
+the memory, on generated rules. With rule files, it times each request of `docs/protocol.md` on a copy of their folders.
 """
 
 import json
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -27,6 +29,15 @@ REQUEST_GOAL = 20
 
 
 def main() -> None:
+    if models := [Path(argument).absolute() for argument in sys.argv[1:]]:
+        time_requests(models)
+    else:
+        time_editing()
+        time_opening()
+        follow_memory()
+
+
+def time_editing() -> None:
     print("| Rules | Measure | Median (ms) | 95th percentile (ms) | Goal (ms) |\n|--:|---|--:|--:|--:|")
     for count, goal in DIAGNOSTICS_GOALS.items():
         with tempfile.TemporaryDirectory() as folder, Client(write_model(Path(folder), count)) as client:
@@ -39,6 +50,21 @@ def main() -> None:
             client.send("$/cancelRequest", {"id": run})
             if "error" not in client.answer(run):
                 sys.exit("The run ended before the measurements did.")
+
+
+def time_opening() -> None:
+    with tempfile.TemporaryDirectory() as folder, Client(write_model(Path(folder), 200)) as client:
+        Path(folder, "large").mkdir()
+        large = write_model(Path(folder, "large"), 5000)
+        started, waits = time.perf_counter(), []
+        client.open(large)
+        while large.as_uri() not in client.checked:
+            waits.append(1000 * client.hover())
+        print(f"\nOpening 5,000 rules takes {time.perf_counter() - started:.1f} s.", end=" ")
+        print(f"Meanwhile a hover in another file takes {median(waits):.0f} ms, and at most {max(waits):.0f} ms.")
+
+
+def follow_memory() -> None:
     with tempfile.TemporaryDirectory() as folder, Client(write_model(Path(folder), 10)) as client:
         print("\n| Edits and runs | Server (MB) | Workers (MB) |\n|--:|--:|--:|")
         for done in range(1, EDITS_FOR_MEMORY + 1):
@@ -47,7 +73,57 @@ def main() -> None:
             if done % (EDITS_FOR_MEMORY // 4) == 0:
                 server = psutil.Process(client.process.pid)
                 workers = sum(child.memory_info().rss for child in server.children())
-                print(f"| {done:,} | {server.memory_info().rss / 2**20:.0f} | {workers / 2**20:.0f} |", flush=True)
+                print(f"| {done:,} | {server.memory_info().rss / 2**20:.1f} | {workers / 2**20:.1f} |", flush=True)
+
+
+def time_requests(models: list[Path]) -> None:
+    columns = []
+    for model in models:
+        with tempfile.TemporaryDirectory() as folder:
+            copy = shutil.copytree(model.parent, Path(folder, "model")) / model.name
+            with Client(copy) as client:
+                columns.append(dict(request_times(client)))
+    print("| Request (ms) |", *(f"{model.parent.name} |" for model in models), f"\n|---|{'--:|' * len(models)}")
+    for name in columns[0]:
+        print(f"| `{name}` |", *(f"{1000 * column[name]:,.0f} |" for column in columns))
+
+
+def request_times(client: "Client") -> list[tuple[str, float]]:
+    """Each request is timed once, in the order of a first visit to the panel."""
+    uri, times = client.path.as_uri(), []
+
+    def timed(label: str, method: str, params: Json) -> Any:
+        started = time.perf_counter()
+        result = client.answer(client.request(method, params))["result"]
+        times.append((label, time.perf_counter() - started))
+        return result
+
+    def panel(request: str, /, **params: object) -> Any:
+        reply = timed(request, f"psl/viewer/{request}", {"model": uri, **params})
+        return reply["result"] if "result" in reply else sys.exit(f"{request}: {reply['failure']['message']}")
+
+    timed("psl/model", "psl/model", {"uri": uri})
+    timed("psl.runInference", "workspace/executeCommand", {"command": "psl.runInference", "arguments": [uri]})
+    panel("overview")
+    atom = panel("atoms", kind="targets", sort="belief", descending=True)["items"][50]["atom"]
+    for request in ("explanation", "range", "chains"):
+        panel(request, atom=atom)
+    panel("reasons", atom=atom, rule=0, direction="up")
+    for request in ("graph", "graphml"):
+        panel(request, atoms=[atom])
+    panel("rules")
+    panel("groundRules", rule=0)
+    panel("subject", uri=uri, line=0)
+    panel("decide", kind="prefer", atom=atom, value=0.5)
+    for request in ("decisions", "compare", "undo", "redo", "scores", "contributions"):
+        panel(request)
+    panel("whatIf", weights={"0": 0.5})
+    panel("saveRun", name="trial")
+    panel("runs")
+    panel("show", run="saved:trial")
+    panel("deleteRun", name="trial")
+    panel("export", folder=client.path.with_name("exported").as_uri())
+    return times
 
 
 def report(rules: int, measure: str, action: Callable[[], float], goal: int) -> None:
@@ -95,21 +171,25 @@ class Client:
         self.path, self.lines = path, path.read_text().splitlines()
         self.generator, self.count, self.typed = random.Random(1), 0, 0
         self.rule_lines = [number for number, line in enumerate(self.lines) if "->" in line]
+        self.checked: set[str] = set()
         command = [sys.executable, "-m", "psl_lsp", "server"]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
     def __enter__(self) -> "Client":
         self.answer(self.request("initialize", {"capabilities": {}}))
         self.send("initialized", {})
-        document = {"uri": self.path.as_uri(), "languageId": "psl", "version": 0, "text": self.path.read_text()}
-        self.send("textDocument/didOpen", {"textDocument": document})
-        everything = {"start": {"line": 0, "character": 0}, "end": {"line": 1, "character": 0}}
+        self.open(self.path)
+        everything = {"start": {"line": 0, "character": 0}, "end": {"line": 50, "character": 0}}
         while not self.ask("textDocument/inlayHint", {"range": everything}):
             time.sleep(0.2)
         return self
 
     def __exit__(self, *_: object) -> None:
         self.process.communicate()
+
+    def open(self, path: Path) -> None:
+        document = {"uri": path.as_uri(), "languageId": "psl", "version": 0, "text": path.read_text()}
+        self.send("textDocument/didOpen", {"textDocument": document})
 
     def type_a_key(self) -> float:
         """Types rules into the middle of the file, so that most versions have an error and half the rules move."""
@@ -171,7 +251,10 @@ class Client:
             length = int(self.process.stdout.readline().partition(b":")[2])
             while self.process.stdout.readline().strip():
                 pass
-            if is_wanted(message := json.loads(self.process.stdout.read(length))):
+            message = json.loads(self.process.stdout.read(length))
+            if message.get("method") == "textDocument/publishDiagnostics":
+                self.checked.add(message["params"]["uri"])
+            if is_wanted(message):
                 return message
 
 

@@ -1,9 +1,11 @@
 """A client that drives the real server process, as an editor would."""
 
 import asyncio
+import os
 import signal
 import sys
 from contextlib import asynccontextmanager
+from textwrap import dedent
 
 import psutil
 from lsprotocol import types
@@ -11,6 +13,7 @@ from pygls.uris import to_fs_path
 from pytest_lsp import client_capabilities, make_test_lsp_client
 
 from psl_lsp.source import Source
+from tests.fixtures import write_files
 
 CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
@@ -119,6 +122,12 @@ class Editor:
 
     def _published(self, params):
         self.published[to_fs_path(params.uri) or params.uri] = params
+
+
+def run_at_startup(code, folder, monkeypatch):
+    """Has the server and its workers run some code first."""
+    write_files(folder, f"//- sitecustomize.py\n{dedent(code)}")
+    monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
 
 
 async def ended(processes):

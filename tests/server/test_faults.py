@@ -1,7 +1,6 @@
 """Processes that are killed in the middle of their work, clients that vanish, and memory that runs out."""
 
 import asyncio
-import os
 import signal
 import subprocess
 import sys
@@ -10,16 +9,13 @@ import psutil
 import pytest
 
 import psl_lsp
-from tests.api.orchards import RULES as ORCHARD_RULES
-from tests.api.orchards import write_orchards
-from tests.fixtures import write_files, write_model
-from tests.server.editor import editing, ended, until
+from tests.fixtures import write_model
+from tests.server.editor import editing, ended, run_at_startup
 from tests.server.test_runs import OBSERVED, RULES, TARGETS, grounding, refusal, write_slow_model
 from tests.server.test_viewer import result_of
 
-# Python runs this as it starts. While the file `trap` exists, a process dies between a write and its commit.
+# While the file `trap` exists, a process dies between a write and its commit.
 TRAP = """
-    //- site/sitecustomize.py
     import os, pathlib, signal, sqlite3.dbapi2
 
     def connect(*arguments, connect=sqlite3.connect, **keywords):
@@ -50,26 +46,9 @@ async def test_no_worker_outlives_the_server(tmp_path, capfd, end):
     assert capfd.readouterr().err == ""
 
 
-async def test_learning_can_lose_its_worker_and_be_tried_again(tmp_path):
-    path = write_files(tmp_path, "\n".join(ORCHARD_RULES))
-    endless = {"gradientdescent.numsteps": 10**8}
-    write_orchards(tmp_path, rules="model.psl", options=endless)
-    async with editing(tmp_path) as editor:
-        learning = asyncio.ensure_future(editor.command("psl.learnWeights", path))
-        reports = editor.client.progress_reports.values()
-        await until(lambda: any(one.kind == "report" and "Learning" in one.message for bar in reports for one in bar))
-        [worker] = editor.process.children()
-        worker.terminate()
-        assert "ended unexpectedly" in (await refusal(learning)).message
-        assert path.read_text() == "\n".join(ORCHARD_RULES)
-        write_orchards(tmp_path, rules="model.psl")
-        assert (await editor.command("psl.learnWeights", path))["changes"]
-        assert not editor.process.children()
-
-
 async def test_a_kill_during_a_write_to_the_store_loses_only_that_write(tmp_path, monkeypatch):
-    path, trap = write_model(tmp_path, RULES, OBSERVED, TARGETS), write_files(tmp_path, TRAP).with_name("trap")
-    monkeypatch.setenv("PYTHONPATH", str(trap.parent), prepend=os.pathsep)
+    path, trap = write_model(tmp_path, RULES, OBSERVED, TARGETS), tmp_path / "site/trap"
+    run_at_startup(TRAP, trap.parent, monkeypatch)
     async with editing(tmp_path) as editor:
         await result_of(editor, path, "decide", kind="reject", atom='Seen("bob")')
         await result_of(editor, path, "saveRun", name="first")

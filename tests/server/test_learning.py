@@ -4,10 +4,18 @@ import pytest
 from pygls.exceptions import JsonRpcException
 
 from tests.api.orchards import RULES, sample, write_orchards
-from tests.server.editor import editing, until
+from tests.server.editor import editing, run_at_startup, until
 from tests.server.test_viewer import plain, result_of
 
 TEXT = "\n".join(RULES) + "\n"
+ENDLESS_SEARCH = """
+    import sys
+
+    if sys.argv == ["-c"]:
+        from psl_lsp.api.learning import learn
+
+        learn._STEPS *= 10**6
+"""
 
 
 @pytest.fixture
@@ -34,24 +42,36 @@ async def test_weights_are_learned_from_the_buffer_and_the_scores_show_the_chang
         assert score["value"] < first / 2
 
 
-async def test_cancelling_keeps_the_best_weights(model):
-    # A search takes all its rounds, and with this much data that lasts for seconds.
-    write_orchards(model.parent, {"all": sample(0, 90)}, rules="model.psl", options={"runtime.learn.method": "search"})
+async def test_learning_can_be_cancelled_or_lose_its_worker(model, monkeypatch):
+    run_at_startup(ENDLESS_SEARCH, model.parent / "site", monkeypatch)
+    write_orchards(model.parent, rules="model.psl", options={"runtime.learn.method": "search"})
     async with editing(model.parent) as editor:
-        editor.open(model)
-        learning = asyncio.ensure_future(editor.command("psl.learnWeights", model))
-        reports = editor.client.progress_reports.values()
-        await until(
-            lambda: any(
-                (getattr(one, "percentage", 0) or 0) > 42 and "Learning" in one.message
-                for bar in reports
-                for one in bar
-            )
-        )
+        learning = await improving(editor, model)
+        [worker] = editor.process.children()
+        worker.terminate()
+        with pytest.raises(JsonRpcException, match="ended unexpectedly"):
+            await learning
+
+        learning = await improving(editor, model)
         await editor.command("psl.cancelInference")
         result = plain(await learning)
-        assert result["message"].startswith("Interrupted")
-        assert len(result["changes"]) == 1
+        assert (result["message"].startswith("Interrupted"), len(result["changes"])) == (True, 1)
+        assert (model.read_text(), editor.process.children()) == (TEXT, [])
+
+
+async def improving(editor, model):
+    """Starts to learn, and waits until the best score has changed."""
+    bars = editor.client.progress_reports
+    bars.clear()
+    learning = asyncio.ensure_future(editor.command("psl.learnWeights", model))
+
+    def scores():
+        return {
+            one.message for bar in bars.values() for one in bar if one.kind == "report" and "Learning:" in one.message
+        }
+
+    await until(lambda: len(scores()) > 1)
+    return learning
 
 
 async def test_learning_without_truth_says_so(model):
