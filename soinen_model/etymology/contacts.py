@@ -16,6 +16,7 @@ Contacts = Mapping[str, Sequence[str]]
 _DONOR = re.compile(r"(donor|source|from|lender)s?(languages?)?(id|name)?")
 _RECIPIENT = re.compile(r"(recipient|target|to|borrower|receiver)s?(languages?)?(id|name)?")
 _ARROW = re.compile(r"(<[-=]*>?|[-=]*>|[→←↔])")
+_MOST_SPACES = 50
 _EXPECTED = (
     "Expected a donor and a recipient, as in `Old Norse > English`. "
     "Other columns and titles need the header `donor`, `recipient`."
@@ -62,6 +63,7 @@ def _columns(header: Sequence[str]) -> list[int] | None:
 
 def _links(cells: Sequence[str], columns: Sequence[int] | None, known: Mapping[str, str]) -> list[tuple[str, str]]:
     """The text for the donors and that for the recipients, once for each direction. Nothing if the row is unclear."""
+    cells = cells if any(cells[1:]) else cells[:1]
     if not columns or len(cells) == 1:
         text = ",".join(cells).partition("#")[0].strip(", ")
         if len(parts := _ARROW.split(text)) == 3:
@@ -75,6 +77,8 @@ def _links(cells: Sequence[str], columns: Sequence[int] | None, known: Mapping[s
 
 def _cut(text: str, known: Mapping[str, str]) -> list[str]:
     """Spaces may part two names that have spaces of their own, if there is only one way to read them."""
+    if text.count(" ") > _MOST_SPACES:
+        return []
     cuts = ([text[: space.start()], text[space.end() :]] for space in re.finditer(" ", text))
     readings = [names for names in cuts if all(name_key(name) in known for name in names)]
     return readings[0] if len(readings) == 1 else text.split()

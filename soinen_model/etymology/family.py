@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from psl_lsp import Diagnostic, Location, ModelError
 from soinen_model.lexicon.reading.entries import choices, quoted
-from soinen_model.lexicon.trees import Node, read_tree
+from soinen_model.lexicon.trees import Node, bad_tree, read_tree
 from soinen_model.lexicon.words import WordList
 from soinen_model.tables import ids_by_name, name_key
 
@@ -16,6 +15,8 @@ from soinen_model.tables import ids_by_name, name_key
 _SUPPORT = re.compile(r"[0-9.]+(/[0-9.]+)*")
 # Glottolog writes `English [stan1293][eng]-l-`.
 _GLOTTOLOG = re.compile(r"(.+?) \[(\w{4}[0-9]{4})\](?:\[(\w+)\])?(?:-l-)?")
+# No other node joins the same two, so more are only for the reader.
+_BRANCHES_IN_NAME = 4
 
 
 @dataclass(frozen=True)
@@ -48,13 +49,13 @@ def read_family(path: Path, words: WordList) -> Family:
     parents: dict[str, str] = {}
     for node, parent in _descend(read_tree(path), None, known):
         if (key := _id(node, known)) in names:
-            raise _bad_tree(path, f"{quoted(key)} occurs twice. Give each node a name of its own.")
+            raise bad_tree(path, f"{quoted(key)} occurs twice. Give each node a name of its own.")
         names[key] = attested.get(key, key.replace("_", " "))
         if parent:
             parents[key] = parent
     if names.keys().isdisjoint(words.languages):
         hint = choices("", words.languages).replace("It has", "The word list has")
-        raise _bad_tree(path, f"The tree has no language of the word list, by id or by name. {hint}")
+        raise bad_tree(path, f"The tree has no language of the word list, by id or by name. {hint}")
     return Family(names | attested, parents)
 
 
@@ -73,8 +74,4 @@ def _id(node: Node, known: Mapping[str, str]) -> str:
     if len(node.children) == 1:
         return f"Pre-{_id(node.children[0], known)}"
     firsts = (min(_id(leaf, known) for leaf in child.walk() if not leaf.children) for child in node.children)
-    return "-".join(["Proto", *sorted(firsts)])
-
-
-def _bad_tree(path: Path, message: str) -> ModelError:
-    return ModelError([Diagnostic("bad-tree", "error", message, Location(path))])
+    return "-".join(["Proto", *sorted(firsts)[:_BRANCHES_IN_NAME]])

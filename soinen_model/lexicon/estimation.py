@@ -41,6 +41,8 @@ def estimate_scores(words: WordList, progress: Progress = silent) -> SoundScores
     sightings = Counter(sound(symbol).plain for form in words.forms for symbol in form.sounds)
     common = [plain for plain, count in sightings.items() if count >= _LEAST_SIGHTINGS]
     everything = Inventory("", (GAP, *sorted(plain for plain in common if sound(plain).kind in ("vowel", "consonant"))))
+    if len(everything.sounds) == 1:
+        raise UsageError(f"The list is too short to estimate from: no sound occurs {_LEAST_SIGHTINGS} times.")
     prior = FEATURE_SCORES(everything, everything)
     scores = SoundScores(everything.sounds, prior)
     comparison = Comparison(words, concept_groups(words), progress)

@@ -1,20 +1,25 @@
 """Family trees in the Newick format."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
 from pathlib import Path
-from typing import Any
 
-import newick
-
-from psl_lsp import Diagnostic, Location, ModelError, read_source
+from psl_lsp import Diagnostic, ModelError, read_source
+from soinen_model.lexicon.reading.entries import at_line, quoted, tidy
 
 MAX_DEPTH = 200
 MAX_TREE_BYTES = 2**20
-_QUOTED_OR_COMMENT = re.compile(r"('[^']*'|\[[^\[\]]*\])")
+
+_SPACE = r"(?:\s|\[[^\[\]]*+\])*+"
+# People type names with spaces and apostrophes, which the format allows only in quotes.
+_NAME = r"""'(?:[^']|'')*+'|"[^"]*"|‘[^’]*’|“[^”]*”|[^\s(),:;\[\]'][^\t\r\n(),:;\[\]]*"""
+# A length may have a decimal comma.
+_LENGTH = rf":{_SPACE}(?:\d+,\d+(?:[eE]-?\d+)?(?=\s*[,);])|[-+.\deE]*)"
+_LABEL = re.compile(rf"{_SPACE}({_NAME})?{_SPACE}(?:{_LENGTH}{_SPACE})*")
+_OPENING = re.compile(rf"{_SPACE}\(")
+_TITLE = re.compile(r"[^(]*\n(?=[ \t]*\()")
+_END = re.compile(rf";?{_SPACE}")
 
 
 @dataclass(frozen=True)
@@ -32,38 +37,59 @@ class Node:
 
 
 def read_tree(path: Path) -> Node:
-    """Raises `ModelError`. Branch lengths and comments are passed over."""
+    """Raises `ModelError`. A title, branch lengths and comments are passed over."""
+    source = read_source(path, MAX_TREE_BYTES)
     try:
-        return parse_tree(read_source(path, MAX_TREE_BYTES).text)
+        return parse_tree(source.text)
     except ValueError as error:
-        message = f"`{path.name}` is not a tree in the Newick format. {error}"
-        raise ModelError([Diagnostic("bad-tree", "error", message, Location(path))]) from error
+        cause, offset = error.args
+        message = f"`{path.name}` is not a tree in the Newick format. {cause}"
+        raise bad_tree(path, message, source.position(offset)[0] + 1) from error
 
 
 def parse_tree(text: str) -> Node:
-    """Raises `ValueError`."""
-    pieces = _QUOTED_OR_COMMENT.split(text)
-    bare = "".join(pieces[::2]).strip()
-    depths = list(accumulate((character == "(") - (character == ")") for character in bare))
-    if not depths or depths[-1] or min(depths) < 0:
-        raise ValueError("Its brackets do not match." if depths else "It is empty.")
-    if max(depths) > MAX_DEPTH:
-        raise ValueError(f"It is nested deeper than the limit of {MAX_DEPTH}.")
-    if any(character in ",;" and not depth for character, depth in zip(bare.rstrip(";"), depths, strict=False)):
-        raise ValueError("It must hold one tree, with brackets around all languages.")
-    # People type names with spaces, which the format allows only in quotes.
-    pieces[::2] = [re.sub(r"[^\s(),:;]+(?: +[^\s(),:;]+)+", r"'\g<0>'", piece) for piece in pieces[::2]]
-    trees = newick.loads("".join(pieces), strip_comments=True)
-    if not trees:
-        raise ValueError("It is empty.")
-    tree = _convert(trees[0])
-    if any(not node.name and not node.children for node in tree.walk()):
-        raise ValueError("A language has no name.")
-    leaves = Counter(node.name for node in tree.walk() if not node.children)
-    if repeated := [name for name, count in leaves.items() if count > 1]:
-        raise ValueError(f"`{repeated[0]}` occurs twice.")
+    """Raises `ValueError` with the cause and its offset, which the `newick` package would not tell."""
+    if not text.strip():
+        raise ValueError("It is empty.", 0)
+    tree, end = _node(text, 0 if _OPENING.match(text) else _after(_TITLE, text, 0), 0, set())
+    if (end := _after(_END, text, end)) < len(text):
+        cause = "Its brackets do not match." if text[end] == ")" else "It must hold one tree, with brackets around all."
+        raise ValueError(cause, end)
     return tree
 
 
-def _convert(node: Any) -> Node:
-    return Node(node.unquoted_name or "", tuple(map(_convert, node.descendants)))
+def bad_tree(path: Path, message: str, line: int = 1) -> ModelError:
+    return ModelError([Diagnostic("bad-tree", "error", message, at_line(path, line))])
+
+
+def _node(text: str, start: int, depth: int, leaves: set[str]) -> tuple[Node, int]:
+    """The node that starts there, and where it ends."""
+    children = []
+    if (place := _after(_OPENING, text, start)) > start:
+        if depth == MAX_DEPTH:
+            raise ValueError(f"It is nested deeper than the limit of {MAX_DEPTH}.", place)
+        while text[place - 1] != ")":
+            child, place = _node(text, place, depth + 1, leaves)
+            if _after(_END, text, place) == len(text):
+                raise ValueError("Its brackets do not match.", place)
+            if text[place] not in ",)":
+                raise ValueError(f"Expected `,` or `)` before {quoted(tidy(text[place : place + 20]))}.", place)
+            children.append(child)
+            place += 1
+    label = _LABEL.match(text, place)
+    assert label, "Every part of a label is optional."
+    name = _unquoted(label[1] or "")
+    if not children:
+        if not name or name in leaves:
+            raise ValueError(f"{quoted(name)} occurs twice." if name else "A language has no name.", label.end())
+        leaves.add(name)
+    return Node(name, tuple(children)), label.end()
+
+
+def _after(pattern: re.Pattern[str], text: str, start: int) -> int:
+    return match.end() if (match := pattern.match(text, start)) else start
+
+
+def _unquoted(name: str) -> str:
+    is_quoted = len(name) > 1 and name[0] + name[-1] in ("''", '""', "‘’", "“”")
+    return tidy(name[1:-1].replace("''", "'") if is_quoted else name)

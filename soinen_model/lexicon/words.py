@@ -7,6 +7,8 @@ from typing import NamedTuple
 from psl_lsp import Diagnostic, Location
 
 GAP = "-"
+NO_SOUND = frozenset({GAP, "–", "∅", "Ø", "0"})
+"""The ways in which people write the gap."""
 MAX_SOUNDS_IN_WORD = 100
 
 

@@ -5,6 +5,7 @@ All laws of a language apply at once, so contexts are those of the proto-form an
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from psl_lsp import read_source
 from soinen_model.lexicon.classes import LEVELS
 from soinen_model.lexicon.reading.entries import quoted
 from soinen_model.lexicon.reading.grids import Row
-from soinen_model.lexicon.segments import Segmented, has_tie, read_tokens, tokenize
+from soinen_model.lexicon.segments import Segmented, has_tie, read_tokens, segment, tokenize
 from soinen_model.lexicon.sounds import canonical, sound
 from soinen_model.lexicon.words import GAP, MAX_SOUNDS_IN_WORD
 from soinen_model.soundlaws.notation import ANYTHING, EDGE, ELSEWHERE, UNKNOWN
@@ -81,12 +82,19 @@ def read_grammars(path: Path) -> dict[str, Grammar]:
 def read_proto_forms(path: Path) -> Iterator[tuple[str, Segmented]]:
     """Each line that has sounds, as it was typed and as it is read. One without spaces is cut into sounds."""
     for number, line in enumerate(read_source(path).text.splitlines(), 1):
-        tokens = line.split()
+        tokens = line.partition("//")[0].split()
+        if len(tokens) > 1 and (stray := next((one for one in tokens if _is_word(one)), None)):
+            raise bad_table(path, f"{quoted(stray)} is not one sound. Start a remark with `//`.", number)
         word = read_tokens(tokenize(tokens[0], uses_ties=has_tie(line)) if len(tokens) == 1 else tokens)
         if len(word.sounds) > MAX_SOUNDS_IN_WORD:
             raise bad_table(path, f"This word has more sounds than the limit of {MAX_SOUNDS_IN_WORD}.", number)
         if word.sounds:
             yield " ".join(tokens), word
+
+
+def _is_word(token: str) -> bool:
+    """No sound has a consonant between two vowels, or a vowel between two consonants."""
+    return len(list(groupby(sound(symbol).kind == "vowel" for symbol in segment(token)))) > 2
 
 
 def _outcome(grammar: Grammar, proto: str, sides: Sides) -> str | None:

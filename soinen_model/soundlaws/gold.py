@@ -1,7 +1,7 @@
 """Gold standards in the format of Daneyko (2020, section 5.1.1), and what follows from their laws."""
 
 import csv
-import unicodedata
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,14 +10,16 @@ from typing import NamedTuple
 
 from psl_lsp import Diagnostic, Location, ModelError, nearest, read_source
 from soinen_model.lexicon.classes import LEVELS
+from soinen_model.lexicon.reading.entries import tidy
 from soinen_model.lexicon.sounds import canonical, sound
-from soinen_model.lexicon.words import GAP
+from soinen_model.lexicon.words import GAP, NO_SOUND
 from soinen_model.soundlaws.notation import ANYTHING, EDGE, ELSEWHERE
 
 _SECTIONS = ("#groups", "#inventory", "#soundlaws")
 _SHORTHANDS = {"": ANYTHING, "0": ANYTHING, "V": "vowel", "C": "consonant"}
 _CELLS = "languages, proto-sound, result, left context, right context, set and comment"
 _LONGEST_ASCII_SOUND = 2
+_CELLS_BEFORE_SET = 5
 _MAX_ERRORS = 20
 
 
@@ -80,7 +82,7 @@ def read_gold(path: Path) -> Gold:
                 name, *members = " ".join(cells).split()
                 groups[name] = frozenset(_context(member, {}) for member in members)
             elif section == "#inventory":
-                inventory.update(map(_sound, " ".join(cells).split()))
+                inventory.update(map(_sound, " ".join(cells).replace(",", " ").split()))
             elif section == "#soundlaws":
                 changes += _laws(cells, groups)
             else:
@@ -98,13 +100,21 @@ def read_gold(path: Path) -> Gold:
 def _lines(path: Path) -> Iterator[tuple[str, list[str], Location]]:
     section = ""
     for number, line in enumerate(read_source(path).text.splitlines()):
-        # Only the last cell, a comment, can be too long for the reader.
-        cells = [cell.strip() for cell in next(csv.reader([line[: csv.field_size_limit()]], "excel-tab"), [])]
+        cells = _cells(line, section)
         first = next(filter(None, cells), "//")
         if (heading := "".join(cells).replace(" ", "").lower()) in _SECTIONS:
             section = heading
-        elif not first.startswith("//") and [cell.lower() for cell in cells[1:2]] != ["proto"]:
+        elif not first.startswith("//") and not "".join(cells[1:2]).lower().startswith("proto"):
             yield section, cells, Location(path, number, 0, number, len(line))
+
+
+def _cells(line: str, section: str) -> list[str]:
+    """Spaces can part the cells of a law only if it has no set or comment, which could not be told apart."""
+    if section == "#soundlaws" and not re.search("[\t;]", line) and len(line.split()) <= _CELLS_BEFORE_SET:
+        return line.split()
+    # Only the last cell, a comment, can be too long for the reader.
+    cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter="\t" if "\t" in line else ";"), [])
+    return list(map(tidy, cells))
 
 
 def _laws(cells: list[str], groups: Mapping[str, frozenset[str]]) -> list[GoldLaw]:
@@ -116,7 +126,7 @@ def _laws(cells: list[str], groups: Mapping[str, frozenset[str]]) -> list[GoldLa
 
 
 def language_key(language: str) -> str:
-    return unicodedata.normalize("NFC", language.strip()).casefold()
+    return tidy(language).casefold()
 
 
 def _context(text: str, groups: Mapping[str, frozenset[str]]) -> str:
@@ -131,7 +141,8 @@ def _context(text: str, groups: Mapping[str, frozenset[str]]) -> str:
 
 
 def _sound(text: str) -> str:
-    if text in (GAP, "∅"):
+    text = text.removeprefix("*")
+    if text in NO_SOUND:
         return GAP
     if not _is_sound(text):
         raise ValueError(f"`{text}` is not one sound of the IPA.")

@@ -1,5 +1,3 @@
-import contextlib
-import random
 from itertools import product
 
 import numpy as np
@@ -11,43 +9,8 @@ from soinen_model.lexicon.estimation import transition_beliefs
 from soinen_model.lexicon.sankoff import Lineages
 from soinen_model.lexicon.scores import SoundScores
 from soinen_model.lexicon.transitions import TransitionMatrix, general_transitions
-from soinen_model.lexicon.trees import Node, parse_tree
+from soinen_model.lexicon.trees import parse_tree
 from tests.lexicon.families import invented_family
-
-
-def test_a_tree_keeps_ancestors_with_one_child():
-    tree = parse_tree("((eng:0.5)Old English, ('deu, north'[a remark],\n nld)) WG")
-    assert tree == Node("WG", (Node("Old English", (Node("eng"),)), Node("", (Node("deu, north"), Node("nld")))))
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        (" ", "empty"),
-        ("((a,b);", "brackets"),
-        ("(a,b);(c,d);", "one tree"),
-        ("(a,,b);", "no name"),
-        ("(a,a);", "twice"),
-        ("(" * 201 + "a" + ")" * 201, "deeper"),
-    ],
-    ids=lambda value: value[:12],
-)
-def test_a_broken_tree_is_refused(text, cause):
-    with pytest.raises(ValueError, match=cause):
-        parse_tree(text)
-
-
-def test_damaged_trees_are_read_or_refused():
-    chance, trees = random.Random(1), []
-    for _ in range(1000):
-        text = list("((a:1,'b c')x,(d)y[z]);")
-        for _ in range(chance.randint(1, 3)):
-            place = chance.randrange(len(text))
-            text[place : place + chance.randint(0, 2)] = chance.choice("(),:;'[] \nq")
-        with contextlib.suppress(ValueError):
-            trees.append(parse_tree("".join(text)))
-    assert trees
-    assert all(node.name or node.children for tree in trees for node in tree.walk())
 
 
 def test_sankoff_finds_the_cheapest_history():

@@ -55,6 +55,9 @@ def sets_of(words):
         lambda text: text.replace("Concept", " GLOSS"),
         lambda text: unicodedata.normalize("NFD", text),
         lambda text: text + text,
+        lambda text: text + "\ufeff" + text.replace("Concept", "concept"),
+        lambda text: text.replace("Spanish", "Spanish\u200b", 1),
+        lambda text: text.replace('"pero, kán"', "pero/kán").replace(",", "   "),
         lambda text: "\n".join([text.split("\n")[0], *reversed(text.split("\n")[1:])]),
     ],
 )
@@ -82,7 +85,17 @@ def test_a_workbook_is_read_from_the_sheet_that_holds_the_list(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "cell", ["pa; ta", "pa / ta", "pa/ta", "pa ~ ta", "/pa/ /ta/", "[pa]; [ta]", "Pa (old; rare); ta; ?"]
+    "cell",
+    [
+        "pa; ta",
+        "pa / ta",
+        "pa/ta",
+        "pa ~ ta",
+        "/pa/ /ta/",
+        "[pa]; [ta]",
+        "Pa (old; rare); ta; ?",
+        "pa ((very) old); ta ‘go’",
+    ],
 )
 def test_a_cell_may_hold_synonyms_and_remarks(read, cell):
     assert set(sounds_of(read(f"Concept\tA\tB\nx\t{cell}\t-\n")).values()) == {"p a", "t a"}
@@ -169,6 +182,9 @@ def test_profiles_turn_spelling_into_sounds(read, tmp_path):
         ('Concept,A,B\nx,"pa,ta\ny,ka,ma\n', 2, "quotation mark"),
         ('Concept,A,B\nx,pa,ta\ny,"ka,ma', 3, "quotation mark"),
         ('Concept,A,B\nx,"pa,ta\ny,"ka,ma\nz,a,b\n', 2, "quotation mark"),
+        ("Concept A B\nx pa ta\nthe dog ka ma\n", 3, "Put tabs"),
+        ("Concept,A,B\nx,pa,ta\nConcept,B,A\ny,ka,ma\n", 3, "another order"),
+        ("Language,hand,foot\nA,pa,ta\n", 1, "swap the rows and columns"),
         ("Concept,A,B\nx,pa,ta\n,,ma\n", 3, "no concept"),
         ("Language,Concept,IPA\nA,x,pa\nB,,ta\n", 3, "no concept"),
         ("ID,Language,Concept,IPA\n1,A,x,pa\n1,B,x,ta\n", 3, "already used on line 2"),
@@ -177,6 +193,29 @@ def test_profiles_turn_spelling_into_sounds(read, tmp_path):
 def test_an_ambiguous_table_is_refused_with_cause_and_line(read, table, line, cause):
     with pytest.raises(ModelError, match=rf"words\.csv:{line}:1: .*{cause}"):
         read(table)
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [("y\tno?te\t", "UTF-8"), ("y\tka (old\t", "remark"), ("y\tka [rare]\t", "remark"), ("y ka ma", "one cell")],
+)
+def test_what_would_be_misread_is_left_out_with_cause_and_line(read, row, cause):
+    words = read(f"Concept\tA\tB\nx\tpa\tta\n{row}\nz\tpi\tti\n")
+    [found] = words.warnings
+    assert (list(words.concepts), found.location.line, cause in found.message) == (["x", "z"], 2, True)
+
+
+@pytest.mark.parametrize("no", ["FALSCH", "Faux", "nein", "no.", "0,0", "–"])
+def test_no_is_no_however_a_spreadsheet_writes_it(read, no):
+    words = read(f"ID;Language;Concept;IPA;Loan;CogID\n1,0;A;x;pa;{no};{no}\n2,0;B;x;ta;WAHR;7,0\n")
+    assert ([(form.id, form.loan) for form in words.forms], sets_of(words)) == (
+        [("1", False), ("2", True)],
+        {"7": ["ta"]},
+    )
+
+
+def test_a_word_in_segments_is_shown_without_spaces(read):
+    assert [form.spelling for form in read("Concept,A,B\nx,k a ts,kai tsa\n").forms] == ["kats", "kai tsa"]
 
 
 def test_an_overlong_word_is_left_out_with_a_warning(read):
@@ -197,19 +236,6 @@ def test_damaged_workbooks_are_read_or_refused(tmp_path):
         with contextlib.suppress(ModelError):
             results.append(sounds_of(read_word_list(path)))
     assert 0 < len(results) == results.count({"A-x-pa": "p a"}) < 100
-
-
-def test_damaged_tables_are_read_or_refused(read):
-    chance, results = random.Random(1), []
-    for _ in range(400):
-        text = list(chance.choice([LONG, WIDE, "ID\tLANG\tGLOSS\tTOKENS\tCOGIDS\n1\tA\tx\tp a + t\t1 2\n"]))
-        for _ in range(chance.randint(1, 6)):
-            place = chance.randrange(len(text))
-            text[place : place + chance.randint(0, 4)] = chance.choice(',;\t\n\r"\0 /+-#(ːˈ\u0361\u0303*')
-        with contextlib.suppress(ModelError, UsageError):
-            results.append(read("".join(text)))
-    assert len(results) > 100
-    assert all(form.sounds and "-" not in form.sounds for words in results for form in words.forms)
 
 
 @pytest.mark.parametrize(

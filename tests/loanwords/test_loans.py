@@ -82,6 +82,7 @@ def test_one_language_is_refused_and_two_without_similar_words_are_not(tmp_path)
     [
         ("Finnish\tHungarian\nk\th\nk\t-\n", 1),
         ("Notes\r\n\r\nHUNGARIAN;finnish;Belief\r\n/h/;[k];0,5\r\n", 0.5),
+        ("Finnish  Hungarian\nk        h\n", 1),
     ],
 )
 def test_correspondences_are_read_as_people_save_them(tmp_path, text, belief):
@@ -94,6 +95,19 @@ def test_a_sound_that_the_language_lacks_is_reported(tmp_path):
     found, [warning] = read_correspondences(path, read_word_list(WORDS))
     assert (found, warning.location.line) == ({K_H: 1}, 2)
     assert "`q`" in warning.message
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Finnish,Hungarian,belief\nk,h,0,5\n", ":2:1: This row has 4 cells"),
+        ("Finnish\tHungarian\nk h\np\tf\n", ":2:1: This row has only one cell"),
+        ("Finnish,Hungarian,finnish\nk,h,p\n", ":1:1: Two columns"),
+    ],
+)
+def test_an_ambiguous_table_is_refused_with_its_line(tmp_path, text, message):
+    with pytest.raises(psl_lsp.ModelError, match=message):
+        read_correspondences(write_files(tmp_path, f"//- table.csv\n{text}"), read_word_list(WORDS))
 
 
 def test_a_table_without_languages_is_refused(tmp_path):

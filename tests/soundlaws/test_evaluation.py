@@ -49,6 +49,18 @@ def test_gold_correspondences_and_identities_follow_from_the_laws(tmp_path):
     assert {law.language + law.proto for law in gold.identities("ab")} == {"ap", "ak", "bp", "bk"}
 
 
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda text: text.replace("\t", ";").replace("\n", ";;\r\n"),
+        lambda text: text.replace("a\tk\ts\t0\thigh", "a  k  s  0  high"),
+        lambda text: text.replace("p k i", "*p, *k, *i").replace("\t-\t", "\t0\t"),
+    ],
+)
+def test_gold_laws_are_read_as_people_type_them(tmp_path, resave):
+    assert gold_of(tmp_path, resave(GOLD)) == gold_of(tmp_path)
+
+
 def test_the_measures_of_the_first_phase(tmp_path):
     scores = evaluate(report_of({}, {"hp p": 0.8, "hp h": 0.2, "pp p": 1, "xp p": 0.6, "kk ɡ": 0}), gold_of(tmp_path))
     assert scores["Pinv"] == pytest.approx((2 / 3, 0.75, 2 / 3, 0.5, 0.6, None, None, 0.75, 0.5, 0.5, None))
@@ -93,9 +105,9 @@ def test_a_file_as_it_is_really_saved(tmp_path, variant):
     ("old", "new", "line", "message"),
     [
         ("#groups\n", "", 0, "Expected `#groups`"),
-        ("a\tk\ts\t0\thigh", "a k s 0 high", 8, "tabs between"),
+        ("a\tk\ts\t0\thigh", "a k s 0 high before i", 8, "tabs between"),
         ("0\thigh", "0\tvowle", 8, "Did you mean `vowel`?"),
-        ("p k i", "p, k i", 4, "`p,` is not one sound"),
+        ("p k i", "pak k i", 4, "`pak` is not one sound"),
         ("p k i", "", 0, "proto-sounds are missing"),
     ],
 )

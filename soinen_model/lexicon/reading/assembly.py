@@ -39,7 +39,8 @@ def assemble(
     # Ancestors are read apart, so that not even their way to spell a sound reaches the evidence.
     words = _word_list(listing, daughters, profiles)
     if not words.forms:
-        raise refusal(listing.path, "No word of this list has any sounds.")
+        reasons = "".join(f" {found.message}" for found in words.warnings[:1])
+        raise refusal(listing.path, f"No word of this list has any sounds.{reasons}")
     return replace(
         words,
         ancestors=_word_list(listing, protos, profiles) if protos else None,
@@ -101,7 +102,7 @@ def _word_list(listing: Listing, languages: set[str], profiles: Mapping[str, Pro
             entry.language,
             entry.concept,
             word.sounds,
-            entry.label or entry.spelling or entry.ipa or entry.segments,
+            entry.label or entry.spelling or _as_one_word(entry.ipa or entry.segments, word),
             word.stressed,
             word.boundaries,
             entry.loan,
@@ -120,6 +121,11 @@ def _word_list(listing: Listing, languages: set[str], profiles: Mapping[str, Pro
         tuple(CognateSet(key, tuple(members[key])) for key in sorted(members)),
         warnings=(*listing.warnings, *warnings, *_unmatched(unmatched, listing)),
     )
+
+
+def _as_one_word(text: str, word: Segmented) -> str:
+    """Spaces between sounds are not shown, but those between words are."""
+    return text.replace(" ", "") if text.count(" ") + 1 >= len(word.sounds) else text
 
 
 def _positions(judgement: Judgement, word: Segmented) -> tuple[int, ...]:

@@ -16,9 +16,12 @@ SEGMENT_COLUMNS = ("segments", "tokens")
 IPA_COLUMNS = ("ipa", "ipaform", "ipatranscription", "transcription", "phonetic", "phonemic", "pronunciation")
 LOAN_COLUMNS = ("loan", "isloan", "loanword", "borrowed", "borrowing", "loansource", "donor")
 PROTO_COLUMNS = ("isproto",)
-_DENIALS = frozenset({"", "0", "0.0", "false", "f", "no", "n", "none", "-", "?", "na", "n/a", "inherited", "native"})
+# Spreadsheets write FALSE in the language of their user.
+NO = re.compile(r"[-–—?]*|0+([.,]0+)?|(no|non|nein|false|falsch|faux|falso|onwaar|fałsz|ложь)\.?", re.IGNORECASE)
+_DENIALS = frozenset({"f", "n", "none", "na", "n/a", "nan", "null", "#n/a", "inherited", "native"})
 _LONGEST_QUOTE = 60
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
 
 class Judgement(NamedTuple):
@@ -83,11 +86,13 @@ def choices(wrong: str, known: Iterable[str]) -> str:
 
 def is_marked(cell: str) -> bool:
     """Whether a cell says yes. So does any other remark, such as the name of a donor."""
-    return cell.casefold() not in _DENIALS
+    return not NO.fullmatch(cell) and cell.casefold() not in _DENIALS
 
 
 def tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(_CONTROL.sub(" ", text).split()))
+    if not text.isprintable():
+        text = _CONTROL.sub(" ", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def quoted(text: str) -> str:

@@ -16,8 +16,8 @@ from soinen_model.lexicon.reading.entries import MAX_FILE_BYTES, MAX_FORMS, refu
 
 MAX_COLUMNS = 2000
 ROWS_ABOVE_HEADER = 50
-# openpyxl has no error of its own for a damaged workbook.
-_DAMAGED = (
+# Neither zipfile nor openpyxl has one error for a damaged file.
+DAMAGED = (
     zipfile.BadZipFile,
     zlib.error,
     EOFError,
@@ -50,6 +50,23 @@ def read_grid(path: Path) -> list[Row]:
     return next(iter(read_grids(path)), [])
 
 
+def trimmed(rows: Iterator[tuple[int, list[str]]], path: Path, limit: int = MAX_FORMS) -> list[Row]:
+    """Takes the line and the raw cells of each row."""
+    kept = []
+    for line, raw in rows:
+        # A line break in a cell parts synonyms.
+        cells = [tidy(cell if cell.isprintable() else "; ".join(cell.strip().splitlines())) for cell in raw]
+        while cells and not cells[-1]:
+            cells.pop()
+        if len(cells) > MAX_COLUMNS:
+            raise refusal(path, f"This row has more columns than the limit of {MAX_COLUMNS:,}.", line)
+        if cells:
+            kept.append(Row(line, cells))
+        if len(kept) > limit:
+            raise refusal(path, f"The table has more rows than the limit of {limit:,}.", line)
+    return kept
+
+
 def _read_text(path: Path) -> list[Row]:
     text = read_source(path, MAX_FILE_BYTES).text
     delimiter = max("\t;,|", key=lambda candidate: _fit(text[:100_000], candidate))
@@ -73,7 +90,7 @@ def _read_text(path: Path) -> list[Row]:
                 break
     except csv.Error as error:
         raise refusal(path, f"This row cannot be read: {error}. Is a quotation mark left open?", line) from error
-    return _kept(iter(rows), path)
+    return trimmed(iter(rows), path)
 
 
 def _swallows_rows(cell: str, delimiter: str, width: int) -> bool:
@@ -110,23 +127,7 @@ def _read_workbook(path: Path) -> list[list[Row]]:
                     ["" if cell is None else str(cell) for cell in row] for row in sheet.iter_rows(values_only=True)
                 )
                 if sheet.sheet_state == "visible":
-                    sheets.append(_kept(enumerate(rows, 1), path))
+                    sheets.append(trimmed(enumerate(rows, 1), path))
             return sheets
-    except _DAMAGED as error:
+    except DAMAGED as error:
         raise refusal(path, f"This workbook cannot be read: {error}") from error
-
-
-def _kept(rows: Iterator[tuple[int, list[str]]], path: Path) -> list[Row]:
-    kept = []
-    for line, raw in rows:
-        # A line break in a cell parts synonyms.
-        cells = [tidy("; ".join(cell.strip().splitlines())) for cell in raw]
-        while cells and not cells[-1]:
-            cells.pop()
-        if len(cells) > MAX_COLUMNS:
-            raise refusal(path, f"This row has more columns than the limit of {MAX_COLUMNS:,}.", line)
-        if cells:
-            kept.append(Row(line, cells))
-        if len(kept) > MAX_FORMS:
-            raise refusal(path, f"The table has more rows than the limit of {MAX_FORMS:,}.", line)
-    return kept

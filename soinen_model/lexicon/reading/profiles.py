@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from psl_lsp import UsageError
 from soinen_model.lexicon.reading.entries import columns_named, quoted, refusal
-from soinen_model.lexicon.reading.grids import Row, read_grid
+from soinen_model.lexicon.reading.grids import read_grid
+from soinen_model.lexicon.reading.headers import UNCUT, fitted, from_header, is_comment, is_uncut
 
 
 class Profile:
@@ -39,21 +40,25 @@ def read_profiles(path: Path, languages: Mapping[str, str]) -> dict[str, Profile
 
 
 def _read_profile(path: Path) -> Profile:
-    rows = read_grid(path)
-    header = next((row for row in rows if columns_named(row.cells, ["grapheme", "graphemes"])), Row(1, []))
-    names = [
-        columns_named(header.cells, wanted) for wanted in (["grapheme", "graphemes"], ["ipa", "mapping", "segments"])
-    ]
-    if not all(names):
-        raise refusal(path, "An orthography profile needs the columns `Grapheme` and `IPA`.", header.line)
+    table = from_header(read_grid(path), lambda cells: bool(_columns(cells)), path)
+    if not table:
+        raise refusal(path, "An orthography profile needs the columns `Grapheme` and `IPA`.")
     sounds: dict[str, str] = {}
-    for line, cells in rows[rows.index(header) + 1 :]:
-        padded = cells + [""] * len(header.cells)
-        grapheme, ipa = (padded[header.cells.index(found[0])] for found in names)
-        ipa = "" if ipa == "NULL" else ipa
+    columns = _columns(table[0].cells)
+    for row in fitted(table[0], table[1:], path):
+        grapheme, ipa = (row.cells[place] for place in columns)
+        if is_uncut(row) and not is_comment(row):
+            raise refusal(path, UNCUT, row.line)
+        ipa = "" if ipa.upper() == "NULL" else ipa
         if grapheme and sounds.setdefault(_decomposed(grapheme), ipa) != ipa:
-            raise refusal(path, f"The grapheme {quoted(grapheme)} already has other sounds.", line)
+            raise refusal(path, f"The grapheme {quoted(grapheme)} already has other sounds.", row.line)
     return Profile(sounds)
+
+
+def _columns(header: Sequence[str]) -> list[int]:
+    """The places of the graphemes and of their sounds, or nothing."""
+    found = [columns_named(header, names) for names in (["grapheme", "graphemes"], ["ipa", "mapping", "segments"])]
+    return [header.index(names[0]) for names in found] if all(found) else []
 
 
 def _decomposed(text: str) -> str:

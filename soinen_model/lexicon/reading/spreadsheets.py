@@ -1,13 +1,20 @@
 """Tables with one row for each word, as LingPy's are, or with one column for each language."""
 
 import re
-import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from collections import Counter
+from collections.abc import Sequence
+from itertools import dropwhile, zip_longest
 from pathlib import Path
 
 from psl_lsp import UsageError
+from soinen_model.lexicon.reading.cells import (
+    PLACEHOLDERS,
+    SEGMENTS_SEPARATOR,
+    SEPARATOR,
+    add_judgements,
+    synonyms,
+    without_decimals,
+)
 from soinen_model.lexicon.reading.entries import (
     IPA_COLUMNS,
     LOAN_COLUMNS,
@@ -15,7 +22,6 @@ from soinen_model.lexicon.reading.entries import (
     PROTO_COLUMNS,
     SEGMENT_COLUMNS,
     Entry,
-    Judgement,
     Listing,
     chosen_column,
     columns_named,
@@ -26,6 +32,8 @@ from soinen_model.lexicon.reading.entries import (
     warning,
 )
 from soinen_model.lexicon.reading.grids import ROWS_ABOVE_HEADER, Row, read_grids
+from soinen_model.lexicon.reading.headers import UNCUT, fitted, from_header, is_uncut
+from soinen_model.lexicon.reading.naming import name_entries, separate_local_sets
 
 _LANGUAGE = ("doculect", "languageid", "language", "languagename", "lang", "variety", "dialect", "taxon", "taxa")
 _CONCEPT = (
@@ -41,11 +49,6 @@ _NO_LANGUAGE = re.compile(
 _NUMBERING = ("id", "no", "nr")
 _TRANSCRIBED = re.compile(r"(.+?)[ _(-]{1,3}(?:ipa|transcription|phonetic|phonemic|pronunciation)\)?", re.IGNORECASE)
 _SPELLING_SUFFIX = re.compile(r"[ _(-]{1,3}(?:orthography|spelling|word|form)\)?$", re.IGNORECASE)
-_PLACEHOLDERS = frozenset({"", "NA", "N/A", "n/a", "NULL", "NaN", "#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!"})
-_REMARK = re.compile(r"\([^()]*\)|\{[^{}]*\}")
-# Among segments, a slash that touches a letter is LingPy's `spelling/sound`, where the sound may be empty.
-_SEPARATOR = re.compile(r"[,;~]|(?<!\S)/|/(?!\S)")
-_SEGMENTS_SEPARATOR = re.compile(r"[,;]| / ")
 
 Record = tuple[int, dict[str, str]]
 
@@ -53,8 +56,10 @@ Record = tuple[int, dict[str, str]]
 def read_spreadsheet(path: Path, segments: str | None) -> Listing:
     if not (sheets := read_grids(path)):
         raise refusal(path, "The file is empty.")
-    tables = [sheet for sheet in sheets if _named_header(sheet)] or sheets[:1]
-    header, records = _records(tables[0], path)
+    sheets = [[row for row in rows if len(row.cells) > 1 or row.cells[0][0] not in "#@"] or rows for rows in sheets]
+    tables = [table for rows in sheets if (table := _from_named_header(rows, path))]
+    first, *rows = tables[0] if tables else _from_widest_row(sheets[0])
+    header, records = _records(first, rows, path)
     if columns_named(header, _LANGUAGE):
         listing = _read_words(header, records, path, segments)
     elif segments:
@@ -63,37 +68,40 @@ def read_spreadsheet(path: Path, segments: str | None) -> Listing:
         listing = _read_languages(header, records, path)
     if len(tables) > 1:
         listing.warnings.append(warning("words-left-out", path, "Only the first sheet with a word list is read."))
+    # Plain text in the last row is a remark under the table.
+    suspects = (row for row in rows if row is not rows[-1] or not row.cells[0].isascii())
+    if uncut := next((row for row in suspects if is_uncut(row, _filled(first.cells))), None):
+        listing.warnings.append(warning("words-left-out", path, UNCUT, uncut.line))
     return listing
 
 
-def _named_header(rows: list[Row]) -> Row | None:
-    """The first row that names a column of concepts or languages, and is too wide to be a title or a remark."""
-    start = rows[:ROWS_ABOVE_HEADER]
-    least = min(3, max(_filled(row) for row in start))
-    named = (row for row in start if _filled(row) >= least and columns_named(row.cells, _CONCEPT + _LANGUAGE))
-    return next(named, None)
+def _from_named_header(rows: list[Row], path: Path) -> list[Row]:
+    """It names a column of concepts or languages, and is too wide to be a title or a remark."""
+    least = max(2, min(3, _widest(rows)))
+    return from_header(
+        rows, lambda cells: _filled(cells) >= least and bool(columns_named(cells, _CONCEPT + _LANGUAGE)), path
+    )
 
 
-def _filled(row: Row) -> int:
-    return sum(map(bool, row.cells))
+def _from_widest_row(rows: list[Row]) -> list[Row]:
+    """The header may leave the column of concepts without a name."""
+    least = min(widest := _widest(rows), max(2, widest - 1))
+    return list(dropwhile(lambda row: _filled(row.cells) < least, rows))
 
 
-def _records(rows: list[Row], path: Path) -> tuple[list[str], list[Record]]:
-    rows = [row for row in rows if len(row.cells) > 1 or not row.cells[0].startswith(("#", "@"))] or rows
-    widest = max(_filled(row) for row in rows[:ROWS_ABOVE_HEADER])
-    first = _named_header(rows) or next(row for row in rows if _filled(row) >= min(widest, max(2, widest - 1)))
-    header = first.cells
-    if repeated := [name for name, count in Counter(filter(None, map(heading, header))).items() if count > 1]:
-        raise refusal(path, f"Two columns are named {quoted(columns_named(header, repeated)[0])}.", first.line)
-    records = []
-    keys = _keys(header)
-    for line, cells in rows[rows.index(first) + 1 :]:
-        if len(cells) > len(header):
-            advice = "Name every column, and quote a cell that holds the separator."
-            raise refusal(path, f"This row has {len(cells)} cells, but the header has {len(header)}. {advice}", line)
-        if cells != header:
-            records.append((line, dict(zip_longest(keys, cells, fillvalue=""))))
-    return keys, records
+def _widest(rows: list[Row]) -> int:
+    return max(_filled(row.cells) for row in rows[:ROWS_ABOVE_HEADER])
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _records(first: Row, rows: list[Row], path: Path) -> tuple[list[str], list[Record]]:
+    if repeated := [name for name, count in Counter(filter(None, map(heading, first.cells))).items() if count > 1]:
+        raise refusal(path, f"Two columns are named {quoted(columns_named(first.cells, repeated)[0])}.", first.line)
+    keys = _keys(first.cells)
+    return keys, [(line, dict(zip(keys, cells, strict=True))) for line, cells in fitted(first, rows, path)]
 
 
 def _keys(header: list[str]) -> list[str]:
@@ -103,7 +111,7 @@ def _keys(header: list[str]) -> list[str]:
 
 def _read_words(header: list[str], records: list[Record], path: Path, chosen: str | None) -> Listing:
     def cell(row: dict[str, str], columns: Sequence[str]) -> str:
-        return next((row[name] for name in columns if row[name] not in _PLACEHOLDERS), "")
+        return next((row[name] for name in columns if row[name] not in PLACEHOLDERS), "")
 
     key, language, concept, spelling, loan, proto, cognate, partial = (
         columns_named(header, headings)[:1]
@@ -122,27 +130,31 @@ def _read_words(header: list[str], records: list[Record], path: Path, chosen: st
         [chosen_column(header, chosen, path)] if chosen else columns_named(header, SEGMENT_COLUMNS + IPA_COLUMNS)
     )
     if not concept or not (transcriptions or spelling):
-        lacking = "words, named `IPA`, `Segments` or `Form`" if concept else "concepts, named `Concept` or `Gloss`"
+        lacking = (
+            "words, named `IPA`, `Segments` or `Form`"
+            if concept
+            else "concepts, named `Concept` or `Gloss`. If each concept has a column, swap the rows and columns"
+        )
         raise refusal(path, f"The table has a column of languages, but none of {lacking}.")
     listing = Listing(path, [], {}, {})
     protos = []
-    separator = _SEGMENTS_SEPARATOR if columns_named(transcriptions[:1], SEGMENT_COLUMNS) else _SEPARATOR
+    separator = SEGMENTS_SEPARATOR if columns_named(transcriptions[:1], SEGMENT_COLUMNS) else SEPARATOR
     for line, row in records:
-        transcribed, spelled = _synonyms(cell(row, transcriptions), separator), _synonyms(cell(row, spelling))
+        transcribed, spelled = synonyms(cell(row, transcriptions), separator), synonyms(cell(row, spelling))
         if transcribed and len(spelled) != len(transcribed):
             spelled = [cell(row, spelling)] * len(transcribed)
-        sets = re.split(r"\s*[,;]\s*", cell(row, cognate))
+        sets = re.split(r" ?[,;] ?", without_decimals(cell(row, cognate)))
         if len(sets) not in (1, len(spelled)) and spelled:
             raise refusal(path, f"This row has {len(sets)} cognate sets, which is not one for each word.", line)
         for number, (ipa, written) in enumerate(zip_longest(transcribed, spelled, fillvalue="")):
-            given = cell(row, key) and cell(row, key) + (f"-{number + 1}" if len(spelled) > 1 else "")
+            given = cell(row, key) and without_decimals(cell(row, key)) + (f"-{number + 1}" if len(spelled) > 1 else "")
             entry = Entry(given, row[language[0]], row[concept[0]], line, "", ipa, written, is_marked(cell(row, loan)))
-            _judge(entry, sets[number % len(sets)], cell(row, partial))
+            add_judgements(entry, sets[number % len(sets)], cell(row, partial))
             listing.entries.append(entry)
             if is_marked(cell(row, proto)):
                 protos.append(entry)
-    _name_entries(listing)
-    _separate_local_sets(listing.entries)
+    name_entries(listing)
+    separate_local_sets(listing.entries)
     listing.proto_languages = {entry.language for entry in protos}
     return listing
 
@@ -177,7 +189,7 @@ def _read_languages(header: list[str], records: list[Record], path: Path) -> Lis
     columns = _language_columns(languages)
     for line, row in records:
         for language, (sounds, spellings) in columns.items():
-            words, spelled = _synonyms(row[sounds]), _synonyms(row.get(spellings, ""))
+            words, spelled = synonyms(row[sounds]), synonyms(row.get(spellings, ""))
             spelled = spelled if len(spelled) == len(words) else []
             listing.entries += [
                 Entry("", language, row[concepts[0]], line, ipa=ipa, spelling=written)
@@ -185,7 +197,7 @@ def _read_languages(header: list[str], records: list[Record], path: Path) -> Lis
             ]
         if len(listing.entries) > MAX_FORMS:
             raise refusal(path, f"The table has more words than the limit of {MAX_FORMS:,}.", line)
-    _name_entries(listing)
+    name_entries(listing)
     return listing
 
 
@@ -196,68 +208,3 @@ def _language_columns(names: Sequence[str]) -> dict[str, tuple[str, str]]:
     spelled = {language: name for name, language in spellings.items()}
     alone = {name: (name, "") for name, language in spellings.items() if language not in sounds}
     return alone | {language: (name, spelled.get(language, "")) for language, name in sounds.items()}
-
-
-def _synonyms(cell: str, separator: re.Pattern[str] = _SEPARATOR) -> list[str]:
-    if cell in _PLACEHOLDERS:
-        return []
-    # In segments, brackets that stand alone enclose sounds that EDICTOR keeps out of an alignment.
-    cell = _REMARK.sub("", cell.replace("( ", "").replace(" )", ""))
-    parts = (part.strip(' []<>"“”') for part in separator.split(cell))
-    words = (word for part in parts for word in ([part] if " " in part else part.split("/")))
-    return [word for word in words if any(map(str.isalpha, word)) and word != "Ø"]
-
-
-def _judge(entry: Entry, whole: str, partial: str) -> None:
-    """As in LingPy, 0 is no set, and a minus sign marks a loan. A plain yes joins the words for one concept."""
-    judgements = [Judgement(name, morphemes=(number,)) for number, name in enumerate(partial.replace("+", " ").split())]
-    for judgement in judgements or [Judgement(whole)]:
-        name = re.sub(r"^(-?[0-9]+)\.0$", r"\1", unicodedata.normalize("NFKC", judgement.cognate_set))
-        if re.fullmatch(r"-[0-9]+", name):
-            entry.loan, name = True, name[1:]
-        if name.casefold() in ("yes", "true"):
-            name = entry.concept.casefold()
-        if name.casefold() not in ("", "0", "?", "-", "no", "false"):
-            entry.judgements.append(judgement._replace(cognate_set=name))
-
-
-def _name_entries(listing: Listing) -> None:
-    """Settles the names of languages and concepts, and gives ids that depend on no row's place."""
-    entries = listing.entries
-    languages = dict(_one_spelling([(entry.language, entry.concept.casefold()) for entry in entries]))
-    concepts = dict(_one_spelling([(entry.concept, entry.language.casefold()) for entry in entries]))
-    named: dict[tuple[str, int], Entry] = {}
-    for entry in entries:
-        entry.language, entry.concept = languages[entry.language], concepts[entry.concept]
-        row = entry.line if entry.id else 0
-        entry.id = entry.id or f"{entry.language}-{entry.concept}-{(entry.ipa or entry.spelling).replace(' ', '')}"
-        # A word that is listed twice without an id is one word.
-        if (first := named.setdefault((entry.id, row), entry)) is not entry:
-            first.loan |= entry.loan
-            first.judgements += entry.judgements
-            first.spelling, first.ipa = max(first.spelling, entry.spelling), max(first.ipa, entry.ipa)
-    listing.entries = list(named.values())
-    listing.languages = {name: name for name in languages.values()}
-    listing.concepts = {name: name for name in concepts.values()}
-
-
-def _one_spelling(uses: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
-    """Names that differ only in case are one, unless they are mostly used side by side, as `May` and `may` would be."""
-    partners: defaultdict[str, defaultdict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for name, partner in uses:
-        partners[name.casefold()][name].add(partner)
-    for spellings in partners.values():
-        usual = min(spellings, key=lambda name: (-len(spellings[name]), name))
-        for name, others in spellings.items():
-            yield name, name if len(others & spellings[usual]) > max(1, len(others) // 2) else usual
-
-
-def _separate_local_sets(entries: list[Entry]) -> None:
-    """Many people number the sets of each concept anew, so that most concepts have a set 1 or A."""
-    uses = {(judgement.cognate_set, entry.concept) for entry in entries for judgement in entry.judgements}
-    widest = max(Counter(name for name, _ in uses).values(), default=0)
-    if widest > max(1, len({concept for _, concept in uses}) / 2):
-        for entry in entries:
-            entry.judgements = [
-                one._replace(cognate_set=f"{entry.concept}-{one.cognate_set}") for one in entry.judgements
-            ]

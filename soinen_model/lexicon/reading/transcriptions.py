@@ -1,5 +1,6 @@
 """Finds the sounds of each entry, and reports what stands in the way."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -12,6 +13,11 @@ from soinen_model.lexicon.sounds import canonical, sound
 from soinen_model.lexicon.words import MAX_SOUNDS_IN_WORD
 
 _MOST_SYMBOLS_REPORTED = 100
+# Punctuation is no sound, so these would pass as other words than were meant.
+_UNCLEAR = {
+    "a `?` for a sound, as in a table that was not saved as UTF-8": re.compile(r"\w\?+\w|\w \?+ \w"),
+    "a remark or a second form": re.compile(r"\w (?:\(|\[)\w|\w[,;] ?\w"),
+}
 
 
 def transcribe(
@@ -36,6 +42,9 @@ def transcribe(
         left_out = defaultdict(list)
         for entry, text in zip(entries, texts, strict=True):
             missing: list[str] = []
+            if not (entry.segments or profile) and (doubt := _doubt(text)):
+                left_out[doubt].append(entry)
+                continue
             if entry.segments or (is_spaced and _may_be_segmented(text)):
                 tokens = (entry.segments or text).split()
             elif profile and not (entry.ipa and entry.spelling):
@@ -55,6 +64,10 @@ def transcribe(
             )
             warnings.append(warning("words-left-out", listing.path, message, lost[0].line))
     return _spelled_alike(words), [*warnings, *_unknown_symbols(unknown, listing.path)]
+
+
+def _doubt(text: str) -> str | None:
+    return next((reason for reason, pattern in _UNCLEAR.items() if pattern.search(text)), None)
 
 
 def _has_spaces_between_sounds(texts: list[str]) -> bool:
