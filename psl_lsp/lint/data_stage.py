@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.engine.grounding import Grounding, Size, ground, size_rules
-from psl_lsp.engine.grounding.sizes import MAX_MATCHES, available_memory
+from psl_lsp.engine.grounding.sizes import MAX_MATCHES
 from psl_lsp.engine.inference import Inference
 from psl_lsp.lint.check import Check, checks_of
 from psl_lsp.lint.text_stage import SoundRules
+from psl_lsp.memory import available_memory
 from psl_lsp.model.decisions import placed_in_files
 from psl_lsp.model.facts import Facts
 from psl_lsp.model.model import Model

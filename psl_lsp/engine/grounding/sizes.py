@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-import psutil
-
 from psl_lsp.engine.grounding.bindings import BATCH_SIZE, spread
 from psl_lsp.engine.grounding.catalog import Catalog
 from psl_lsp.engine.grounding.instances import instantiate
@@ -56,14 +54,3 @@ def estimate(form: LinearForm, catalog: Catalog) -> Size:
         atoms += int(instances.atom_counts[kept].sum())
     scale = plan.size / max(sample.size, 1)
     return Size(plan, groundings * scale, atoms * scale, matches, plan.exact and sample is plan.sample)
-
-
-def available_memory() -> int:
-    """In bytes: what the machine has free, or less if the process is capped."""
-    available = int(psutil.virtual_memory().available)
-    if hasattr(psutil, "RLIMIT_AS"):
-        process = psutil.Process()
-        cap = process.rlimit(psutil.RLIMIT_AS)[0]
-        if cap != psutil.RLIM_INFINITY:
-            available = min(available, cap - process.memory_info().vms)
-    return available
