@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
+from unicodedata import normalize
 
 from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.source import Location, Source
@@ -194,6 +195,11 @@ class Config:
         """A split's own option overrides the common one."""
         given = {option.split: option for option in self.options if option.name == name}
         return given.get(split) or given.get("all")
+
+
+def composed(text: str) -> str:
+    """The same for all encodings of one text, such as `é` as one character and as `e` with an accent after it."""
+    return normalize("NFC", text)
 
 
 def canonical(text: str, column: ArgumentType) -> str | None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from psl_lsp.arrays import Flags, Floats, Ints
 from psl_lsp.diagnostics import Diagnostic
-from psl_lsp.model.config import ArgumentType, DataSource, Predicate, canonical
+from psl_lsp.model.config import ArgumentType, DataSource, Predicate, canonical, composed
 from psl_lsp.source import Location
 from psl_lsp.syntax.tokens import quote
 
@@ -93,12 +93,14 @@ class Facts:
         )
 
     def code(self, text: str, column: ArgumentType) -> int | None:
-        """The code of a constant as a column of that type reads it, if any atom holds it."""
+        """The code of a constant as a column of that type reads it, if any atom holds it in any encoding of accents."""
         constant = canonical(text, column)
         if constant is None:
             return None
         code = bisect_left(self.constants, constant)
-        return code if self.constants[code : code + 1] == [constant] else None
+        if self.constants[code : code + 1] == [constant]:
+            return code
+        return None if constant.isascii() else self._accented.get(composed(constant))
 
     def find(self, predicate: str, arguments: Sequence[str]) -> int | None:
         """The number of an atom, if it is listed."""
@@ -126,6 +128,10 @@ class Facts:
         table = self.table_of(atom)
         row = atom - table.first_atom
         return row_location(table.predicate.sources[table.sources[row]], int(table.lines[row]), self.arguments_of(atom))
+
+    @cached_property
+    def _accented(self) -> dict[str, int]:
+        return {composed(constant): code for code, constant in enumerate(self.constants) if not constant.isascii()}
 
     @cached_property
     def _ordered(self) -> list[Table]:

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from psl_lsp.model.data import columns, load_facts, text_files
+from psl_lsp.model.data import columns, load_facts
 from psl_lsp.model.loading import load_model
 
 CLEAN = {("ann", "bo"): 0.5, ("bo", "cy"): 1.0, ("cy", "ann"): 0.25}
@@ -82,7 +82,6 @@ def test_other_layouts_give_the_same_facts_and_a_warning(tmp_path, text):
         (1, "New York\nRoom 1\nRoom 2\nx,y\n", [("New York",), ("Room 1",), ("Room 2",), ("x,y",)]),
         (1, "Level 0\nLevel 1\n", [("Level 0",), ("Level 1",)]),
         (1, "a 0.5\t1\n", [("a 0.5",)]),
-        (1, "a\0b\na\0\0b\n", [("a\0\0b",), ("a\0b",)]),
         (2, "", []),
         (2, "who\twhom\tvalue\n", []),
     ],
@@ -215,9 +214,10 @@ def test_facts_are_kept_until_a_file_changes(tmp_path, monkeypatch):
 @pytest.mark.parametrize("seed", range(40))
 def test_random_files_agree_with_a_plain_reading(tmp_path, monkeypatch, seed):
     chance = random.Random(seed)
-    monkeypatch.setattr(text_files, "_CHUNK", chance.choice([1, 200, 10**6]))
+    monkeypatch.setattr("psl_lsp.model.data.lines._CHUNK", chance.choice([1, 200, 10**6]))
+    monkeypatch.setattr(columns, "_FEWEST_PACKED_CELLS", chance.choice([0, 0, 3, 500]))
     if seed % 4 == 0:
-        monkeypatch.setattr(columns, "_MIXER", np.uint64(0))  # Makes hashes collide.
+        monkeypatch.setattr(columns, "_MIXER", 0)  # Makes hashes collide.
     arity = chance.choice([1, 2, 3, 14])
     words = ["".join(chance.choices("abʃ😀", k=chance.randint(1, chance.choice([2, 9, 40])))) for _ in range(60)]
     expected = {

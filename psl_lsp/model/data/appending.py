@@ -3,17 +3,14 @@
 import json
 import re
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
 
 from psl_lsp.diagnostics import Edit, ModelError
 from psl_lsp.files import read_source
 from psl_lsp.model.config import Config, DataSource, Predicate
-from psl_lsp.model.data.layout import AmbiguityError, Dialect, Layout, layout_of
+from psl_lsp.model.data.layout import AmbiguityError, Dialect, Layout, layout_of, sample_of
 from psl_lsp.source import LINE_BREAK, Location, Source, Span
 
-_SAMPLE_ROWS = 100
-_FILLED_LINE = re.compile(r"(?m)^.*\S.*")
 _BLOCK_ITEM = re.compile(r" *- +")
 
 
@@ -33,8 +30,8 @@ def append_rows(config: Config, predicate: Predicate, source: DataSource, rows: 
 
 
 def _at_end_of_file(file: Source, predicate: Predicate, rows: Sequence[Sequence[str]]) -> Edit | None:
-    sample = [line[0] for line in islice(_FILLED_LINE.finditer(file.text.replace("\r", "\n")), _SAMPLE_ROWS)]
-    layout = layout_of(sample, predicate, file.path) if sample else Layout(Dialect(), predicate.arity, 0, False)
+    sample = [line[0] for line in sample_of(LINE_BREAK.sub("\n", file.text))]
+    layout = layout_of(sample, predicate, file.path) if sample else Layout(Dialect(), predicate.arity)
     lines = []
     for row in rows:
         cells = [*row, *["1"] * (layout.width - predicate.arity)]

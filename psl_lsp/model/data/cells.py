@@ -140,10 +140,7 @@ def _missing(cells: Cells) -> np.ndarray:
 
 
 def _taken(cells: Cells, kept: np.ndarray) -> Cells:
-    if not isinstance(cells, Column):
-        return np.asarray(cells[kept])
-    used, codes = np.unique(cells.codes[kept], return_inverse=True)
-    return Column([cells.texts[code] for code in used.tolist()], codes)
+    return cells.taken(kept) if isinstance(cells, Column) else np.asarray(cells[kept])
 
 
 def _looks_like_values(cells: Cells) -> bool:

@@ -6,9 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from psl_lsp.diagnostics import Diagnostic, Severity
-from psl_lsp.model.config import ArgumentType, Domain, Generated, Predicate, canonical
-from psl_lsp.model.data.rows import Rows
-from psl_lsp.model.data.tables import Part
+from psl_lsp.model.config import ArgumentType, Domain, Generated, Predicate, canonical, composed
+from psl_lsp.model.data.rows import Part, Rows
 from psl_lsp.model.markup.nodes import shortened
 from psl_lsp.source import Location
 
@@ -46,17 +45,18 @@ def generate(
 
 def _spellings(domain: Domain, column: ArgumentType, parts: Mapping[str, list[Part]]) -> dict[str, str | None]:
     listed = (part.rows.constants[at] for key, at in domain.columns for part in parts[key] if part.partition != "truth")
-    return {text: canonical(text, column) for text in domain.constants.union(*listed)}
+    texts = {composed(text): text for text in sorted(domain.constants.union(*listed))}
+    return {text: canonical(text, column) for text in texts.values()}
 
 
 def _unlisted(constants: list[list[str]], parts: list[Part]) -> np.ndarray:
     """A flag for each combination of the constants, with the last argument changing fastest."""
     flags = np.ones(math.prod(map(len, constants)), np.bool_)
-    indexes = [{text: code for code, text in enumerate(texts)} for texts in constants]
+    indexes = [{composed(text): code for code, text in enumerate(texts)} for texts in constants]
     for rows in (part.rows for part in parts if part.partition != "truth"):
         numbers, inside = np.zeros(len(rows.values), np.int64), np.ones(len(rows.values), np.bool_)
         for index, texts, local in zip(indexes, rows.constants, rows.codes, strict=True):
-            codes = np.array([index.get(text, -1) for text in texts], np.int64)[local]
+            codes = np.array([index.get(composed(text), -1) for text in texts], np.int64)[local]
             numbers, inside = numbers * len(index) + codes, inside & (codes >= 0)
         flags[numbers[inside]] = False
     return flags

@@ -10,7 +10,9 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from typing import Literal
 
 from psl_lsp.model.config import Predicate, canonical
 from psl_lsp.model.data.rows import number_in
@@ -20,7 +22,9 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": 
 # What Java's `trim` takes off the ends of a line.
 BLANKS = "".join(map(chr, range(33)))
 
+_SAMPLE_ROWS = 100
 _MAX_HEADING_LINES = 20
+_FILLED_LINE = re.compile(r"(?m)^[\x00-\t\x0b- ]*+[^\n]+(?:\n[\x00-\t\x0b- ]*+(?=\n))*+")
 _ANY_SEPARATOR = re.compile(r"[;,| ]")
 _NAME_AND_VALUE = re.compile(r'(.*?[^\s;,|]) *?[;,| ] *+"?([01]?[.,][0-9]+(?:[eE]-[0-9]+)?|[01])"?')
 _WORDS = re.compile(r"[^\W\d](?:[^\W\d]| )*[12]?")
@@ -65,30 +69,38 @@ class Dialect:
 
 @dataclass(frozen=True)
 class Layout:
-    """The first `heading` rows are a title or header. `doubtful_header` says that the next looks like one too."""
+    """The first `heading` rows are a title or header. The next is read as an atom, but may be a `header` too."""
 
     dialect: Dialect
     width: int
-    heading: int
-    doubtful_header: bool
+    heading: int = 0
+    header: Literal["no", "possible", "likely"] = "no"
+
+
+def sample_of(text: str) -> list[re.Match[str]]:
+    """The first lines that are not blank, each with the blank lines after it. Lines end in a line feed."""
+    return list(islice(_FILLED_LINE.finditer(text), _SAMPLE_ROWS))
 
 
 def layout_of(sample: list[str], predicate: Predicate, path: Path) -> Layout:
-    """`sample` has the first rows that are not blank, each with the blank lines after it. Raises `AmbiguityError`."""
+    """`sample` has the texts that `sample_of` found. Raises `AmbiguityError`."""
     is_csv = path.suffix.lower() == ".csv"
     dialect = _dialect(sample, predicate.arity, is_csv=is_csv)
     rows = [_cells(dialect, line) for line in sample]
     widths = Counter(len(row) for row in rows if len(row) in (predicate.arity, predicate.arity + 1))
     width = widths.most_common(1)[0][0] if widths else predicate.arity
     if (header := _header(rows, predicate)) is not None:
-        return Layout(dialect, len(rows[header]), header + 1, doubtful_header=False)
+        return Layout(dialect, len(rows[header]), header + 1)
     if width == predicate.arity:
         _check_last_argument(rows, predicate.arity)
     heading = _title_length(sample, rows, width, predicate.arity)
+    if width > predicate.arity or len(rows[heading]) != width:
+        return Layout(dialect, width, heading)
     is_title = _stands_apart(sample, rows, heading) and " " in sample[heading].strip()
-    is_header = _resembles_header(rows[heading:], predicate) or (is_csv and _stands_out(rows[heading:]))
-    doubtful = width == predicate.arity and (is_title or is_header)
-    return Layout(dialect, width, heading, doubtful)
+    if is_title or _resembles_header(rows[heading:], predicate) or (is_csv and _stands_out(rows[heading:])):
+        return Layout(dialect, width, heading, "likely")
+    has_only_words = all(map(_WORDS.fullmatch, rows[heading])) and _is_unlike(rows[heading], rows[heading + 1 :])
+    return Layout(dialect, width, heading, "possible" if has_only_words else "no")
 
 
 def other_separator(line: str, arity: int) -> str | None:
@@ -113,7 +125,8 @@ def _dialect(sample: list[str], arity: int, *, is_csv: bool) -> Dialect:
     fits = {separator: _fit(rows, arity) for separator, rows in readings.items()}
     best, second, *_ = sorted(fits, key=fits.__getitem__, reverse=True)
     if 2 * fits[best][0] < sum(map(bool, readings[best])) or not fits[best][0]:
-        return Dialect()
+        # No reading makes rows, but one with the right number of columns leads to the better message.
+        return next((Dialect(mark) for mark in ";," if {*map(len, readings[mark])} == {arity + 1}), Dialect())
     if fits[best] == fits[second]:
         raise AmbiguityError(
             0,

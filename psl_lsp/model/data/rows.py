@@ -1,36 +1,55 @@
 """The rows of one source, in arrays. Each kind of source splits its rows into cells for a `RowReader`."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import count
 
 import numpy as np
 
 from psl_lsp.arrays import Floats, Ints
 from psl_lsp.diagnostics import Diagnostic, Severity, counted, errors_in
-from psl_lsp.model.config import ArgumentType, Predicate, canonical
-from psl_lsp.model.data.columns import Column
+from psl_lsp.model.config import ArgumentType, Partition, Predicate, canonical
+from psl_lsp.model.data.columns import Column, GrowingColumn, Packed, unpacked
+from psl_lsp.model.facts import row_location
 from psl_lsp.model.markup.nodes import shortened
 from psl_lsp.source import Location
 
 MAX_REPORTED_ROWS = 20
+UNPAIRED_QUOTES = "The quotes in this row do not enclose whole columns."
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """`codes[i]` indexes `constants[i]`, which are those of argument `i`. `places` lead back to the rows' locations."""
+    """`codes[i]` indexes `constants[i]`, which are those of argument `i`. `places` lead back to the rows' locations.
+
+    If it `may_have_header`, nothing in the file itself tells whether its first row is one.
+    """
 
     constants: list[list[str]]
     codes: list[Ints]
     values: Floats
     places: Ints
     diagnostics: list[Diagnostic]
+    may_have_header: bool = False
 
     @property
     def complete(self) -> bool:
         return not errors_in(self.diagnostics)
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """The rows of `predicate.sources[source]`; or, with no `source`, the inline rows of a partition."""
+
+    predicate: Predicate
+    partition: Partition
+    source: int | None
+    rows: Rows
+
+    def location(self, row: int) -> Location:
+        place = int(self.rows.places[row])
+        arguments = [texts[codes[row]] for texts, codes in zip(self.rows.constants, self.rows.codes, strict=True)]
+        return row_location(self.predicate.sources[place if self.source is None else self.source], place, arguments)
 
 
 class RowReader:
@@ -40,20 +59,20 @@ class RowReader:
         self.predicate = predicate
         self.locate = locate
         self.diagnostics: list[Diagnostic] = []
-        self._indexes: list[dict[str, int]] = [defaultdict(count().__next__) for _ in predicate.types]
-        self._codes: list[list[Ints]] = [[np.empty(0, np.int32)] for _ in predicate.types]
+        self._arguments = [GrowingColumn() for _ in predicate.types]
         self._values: list[Floats] = [np.empty(0)]
         self._places: list[Ints] = [np.empty(0, np.int32)]
         self._rejected: list[tuple[int, str]] = []
         self._rejected_count = 0
         self._has_decimal_commas = False
 
-    def add(self, columns: Sequence[Column], places: Ints) -> None:
+    def add(self, columns: Sequence[Column | Packed], places: Ints) -> None:
         """`columns` are the arguments, and perhaps then the values."""
         arity = self.predicate.arity
-        for index, codes, column in zip(self._indexes, self._codes, columns[:arity], strict=True):
-            codes.append(np.fromiter(map(index.__getitem__, column.texts), np.int32, len(column.texts))[column.codes])
-        self._values.append(self._read_values(columns[arity], places) if len(columns) > arity else np.ones(len(places)))
+        for argument, column in zip(self._arguments, columns[:arity], strict=True):
+            argument.add(column)
+        has_values = len(columns) > arity
+        self._values.append(self._read_values(unpacked(columns[arity]), places) if has_values else np.ones(len(places)))
         self._places.append(places)
 
     def add_numbers(self, arguments: Sequence[Column], values: Floats, places: Ints) -> None:
@@ -74,10 +93,12 @@ class RowReader:
 
     def finish(self) -> Rows:
         values, places = np.concatenate(self._values), np.concatenate(self._places, dtype=np.int32)
+        self._values, self._places = [], []
         constants, codes = [], []
-        for index, batches, column_type in zip(self._indexes, self._codes, self.predicate.types, strict=True):
-            codes.append(np.concatenate(batches))
-            constants.append(self._typed(list(index), column_type, codes[-1], values, places))
+        for argument, column_type in zip(self._arguments, self.predicate.types, strict=True):
+            texts, local = argument.finish()
+            codes.append(local)
+            constants.append(self._typed(texts, column_type, local, values, places))
         for place, reason in self._rejected[:MAX_REPORTED_ROWS]:
             self.report("bad-data-row", "error", place, reason)
         if (unreported := self._rejected_count - MAX_REPORTED_ROWS) > 0:
@@ -87,8 +108,7 @@ class RowReader:
             return Rows(constants, codes, values, places, list(self.diagnostics))
         good = ~np.isnan(values)
         for column, texts in enumerate(constants):
-            used, codes[column] = np.unique(codes[column][good], return_inverse=True)
-            constants[column] = list(map(texts.__getitem__, used.tolist()))
+            constants[column], codes[column] = Column(texts, codes[column]).taken(good)
         return Rows(constants, codes, values[good], places[good], list(self.diagnostics))
 
     def _read_values(self, column: Column, places: Ints) -> Floats:
@@ -99,7 +119,7 @@ class RowReader:
             values = np.fromiter(map(number_in, column.texts), np.float64)[column.codes]
             self._note_decimal_comma(column, values, places)
         bad = np.flatnonzero(~((values >= 0) & (values <= 1)))
-        only_the_first = len(self._places) == 1 and bad.tolist() == [0] and len(values) > 1
+        only_the_first = places[bad].tolist() == [0] and len(values) > 1
         advice = " If this row is a header, delete it." * only_the_first
         self.reject(bad, places, lambda row: self._bad_value(column.cell(row), values[row]) + advice)
         values[bad] = np.nan

@@ -1,7 +1,7 @@
 """Parquet files, and CSV files whose columns are chosen by the names in their header."""
 
 import csv
-import io
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -10,12 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from psl_lsp.diagnostics import Diagnostic, ModelError, counted
-from psl_lsp.files import read_source
 from psl_lsp.model.config import DataSource, Predicate
 from psl_lsp.model.data.cells import CellReader, TableError, add_cells, cells_of, check_size, chosen_columns
-from psl_lsp.model.data.columns import column_of
-from psl_lsp.model.data.rows import RowReader, Rows
-from psl_lsp.model.data.text_files import MAX_DATA_BYTES
+from psl_lsp.model.data.columns import column_of, split_columns
+from psl_lsp.model.data.lines import chunks, read_data_text, simply_tabbed
+from psl_lsp.model.data.rows import UNPAIRED_QUOTES, RowReader, Rows
 from psl_lsp.source import Location
 
 _BATCH = 2**18
@@ -23,6 +22,7 @@ _BATCH = 2**18
 _CSV_BATCH = 2**12
 _HEADING_LINES = 20
 _HEADING_LENGTH = 2**20
+_LINE = re.compile(r".*\n|.+")
 
 
 def read_parquet(path: Path, source: DataSource, predicate: Predicate) -> Rows:
@@ -53,7 +53,7 @@ def read_csv(path: Path, wanted: Sequence[str], predicate: Predicate) -> Rows:
     """A row's place is its first line."""
     reader = RowReader(predicate, lambda line: Location(path, line, 0, line, 0))
     try:
-        text = read_source(path, MAX_DATA_BYTES).text
+        text = read_data_text(path).text
         separator, heading, names = _header(text, wanted)
         chosen = chosen_columns(names, wanted, predicate)
     except ModelError as error:
@@ -62,7 +62,16 @@ def read_csv(path: Path, wanted: Sequence[str], predicate: Predicate) -> Rows:
         message = f"`{path.name}` cannot be read. {error}"
         reader.diagnostics.append(Diagnostic("bad-data-row", "error", message, Location(path)))
     else:
-        rows = _rows(text, separator, heading, len(names), reader)
+        start, line = sum(map(len, islice(_lines(text, 0), heading))), heading
+        for chunk, end in chunks(text, start):
+            if not (tabbed := simply_tabbed(chunk, separator)) or not (
+                simple := split_columns(tabbed, len(names), chosen)
+            ):
+                break
+            count = len(simple[0].codes)
+            reader.add(simple, np.arange(line, line + count))
+            start, line = end + 1, line + count
+        rows = _rows(_lines(text, start), line, separator, len(names), reader)
         while batch := list(islice(rows, _CSV_BATCH)):
             columns = [column_of([row[at].strip() for _, row in batch]) for at in chosen]
             add_cells(reader, columns, np.array([line for line, _ in batch]))
@@ -72,7 +81,7 @@ def read_csv(path: Path, wanted: Sequence[str], predicate: Predicate) -> Rows:
 def _header(text: str, wanted: Sequence[str]) -> tuple[str, int, list[str]]:
     """The separator, the number of lines above the rows, and the names, in the reading with most of the `wanted`."""
     readings: list[tuple[str, int, list[str]]] = []
-    for number, line in enumerate(islice(io.StringIO(text[:_HEADING_LENGTH], newline=None), _HEADING_LINES), 1):
+    for number, line in enumerate(islice(_lines(text[:_HEADING_LENGTH], 0), _HEADING_LINES), 1):
         for mark in ",;\t|":
             with suppress(csv.Error):
                 readings.append((mark, number, next(csv.reader([line], delimiter=mark, skipinitialspace=True))))
@@ -82,9 +91,14 @@ def _header(text: str, wanted: Sequence[str]) -> tuple[str, int, list[str]]:
     return max(readings, key=lambda found: (len(folded & {n.strip().casefold() for n in found[2]}), len(found[2]) > 1))
 
 
-def _rows(text: str, separator: str, heading: int, width: int, reader: RowReader) -> Iterator[tuple[int, list[str]]]:
-    lines = islice(io.StringIO(text, newline=None), heading, None)
-    rows, line = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), heading
+def _lines(text: str, start: int) -> Iterator[str]:
+    return (line[0] for line in _LINE.finditer(text, start))
+
+
+def _rows(
+    lines: Iterator[str], first: int, separator: str, width: int, reader: RowReader
+) -> Iterator[tuple[int, list[str]]]:
+    rows, line = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), first
 
     def reject(reason: str) -> None:
         reader.reject(np.zeros(1, np.intp), np.array([line]), lambda _: reason)
@@ -95,6 +109,6 @@ def _rows(text: str, separator: str, heading: int, width: int, reader: RowReader
                 yield line, row
             elif "".join(row).strip():
                 reject(f"The header has {counted(width, 'column')}, but this row has {len(row)}.")
-            line = heading + rows.line_num
+            line = first + rows.line_num
     except csv.Error:
-        reject("The quotes in this row do not enclose whole columns.")
+        reject(UNPAIRED_QUOTES)

@@ -7,19 +7,11 @@ import numpy as np
 
 from psl_lsp.arrays import Flags, Floats, Ints
 from psl_lsp.diagnostics import Diagnostic, Related, Severity, counted
-from psl_lsp.model.config import Partition, Predicate, Split
-from psl_lsp.model.data.rows import MAX_REPORTED_ROWS, Rows
+from psl_lsp.model.config import Predicate, Split
+from psl_lsp.model.data.constants import Coding
+from psl_lsp.model.data.rows import MAX_REPORTED_ROWS, Part
 from psl_lsp.model.facts import Table, atom_text, row_location
 from psl_lsp.source import Location
-
-
-@dataclass(frozen=True, eq=False)
-class Part:
-    """The rows of the file that is `predicate.sources[source]`; or, with no `source`, of a partition's inline rows."""
-
-    partition: Partition
-    source: int | None
-    rows: Rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,16 +38,38 @@ class _Pool:
 
 
 def build_table(
-    predicate: Predicate, parts: list[Part], constants: list[str], codes: dict[str, int], split: Split
+    predicate: Predicate, parts: list[Part], coding: Coding, split: Split
 ) -> tuple[Table, list[Diagnostic]]:
-    """`codes` has the index of each of the `constants`. The caller sets the table's `first_atom` and `complete`."""
-    pool = _pool(predicate, parts, constants, codes)
-    keys = _row_keys(pool.arguments, len(constants))
-    listed, repeats, originals = _distinct(keys[: pool.first_truth])
-    diagnostics = list(_repeat_findings(pool, repeats, originals, "error"))
+    """The caller sets the table's `first_atom` and `complete`."""
+    pool = _pool(predicate, parts, coding)
+    listed, truth, unlisted, diagnostics = _sorted_rows(pool, split)
     values = pool.values[listed]
     values[listed >= pool.first_target] = np.nan
+    table = Table(
+        predicate,
+        predicate.is_open(split),
+        first_atom=0,
+        arguments=pool.arguments.take(listed, axis=0),
+        values=values,
+        truth=truth,
+        sources=pool.sources[listed],
+        lines=pool.lines[listed],
+        unlisted_truth=pool.values[unlisted],
+        unlisted_arguments=np.array(pool.constants, object)[pool.arguments[unlisted]] if len(unlisted) else None,
+    )
+    return table, diagnostics
 
+
+def truth_severity(split: Split) -> Severity:
+    """Inference does not depend on truth data, so nothing in it may stop a run."""
+    return "warning" if split == "infer" else "error"
+
+
+def _sorted_rows(pool: _Pool, split: Split) -> tuple[Ints, Floats, Ints, list[Diagnostic]]:
+    """The row and the truth value of each atom, in order; the truth rows that have no atom; and the findings."""
+    keys = _row_keys(pool.arguments, len(pool.constants))
+    listed, repeats, originals = _distinct(keys[: pool.first_truth])
+    diagnostics = list(_repeat_findings(pool, repeats, originals, "error"))
     truths, repeats, originals = (rows + pool.first_truth for rows in _distinct(keys[pool.first_truth :]))
     diagnostics += _repeat_findings(pool, repeats, originals, truth_severity(split))
     truth = np.full(len(listed), np.nan)
@@ -66,20 +80,10 @@ def build_table(
         truths = truths[~found]
     if len(truths):
         diagnostics.append(_truth_without_target(pool, truths))
-    arguments = pool.arguments.take(listed, axis=0)
-    table = Table(
-        predicate, predicate.is_open(split), 0, arguments, values, truth, pool.sources[listed], pool.lines[listed]
-    )
-    unlisted = np.array(constants, object)[pool.arguments[truths]] if len(truths) else None
-    return replace(table, unlisted_truth=pool.values[truths], unlisted_arguments=unlisted), diagnostics
+    return listed, truth, truths, diagnostics
 
 
-def truth_severity(split: Split) -> Severity:
-    """Inference does not depend on truth data, so nothing in it may stop a run."""
-    return "warning" if split == "infer" else "error"
-
-
-def _pool(predicate: Predicate, parts: list[Part], constants: list[str], codes: dict[str, int]) -> _Pool:
+def _pool(predicate: Predicate, parts: list[Part], coding: Coding) -> _Pool:
     size = sum(len(part.rows.values) for part in parts)
     arguments, values = np.empty((size, predicate.arity), np.int32), np.empty(size)
     sources, lines = np.empty(size, np.int32), np.zeros(size, np.int32)
@@ -89,14 +93,12 @@ def _pool(predicate: Predicate, parts: list[Part], constants: list[str], codes: 
         for part in (part for part in parts if part.partition == partition):
             rows = part.rows
             start, end = end, end + len(rows.values)
-            for column, (texts, local) in enumerate(zip(rows.constants, rows.codes, strict=True)):
-                arguments[start:end, column] = np.fromiter(map(codes.__getitem__, texts), np.int32, len(texts))[local]
-            values[start:end] = rows.values
+            arguments[start:end], values[start:end] = coding.arguments(rows), rows.values
             if part.source is None:
                 sources[start:end] = rows.places
             else:
                 sources[start:end], lines[start:end] = part.source, rows.places
-    return _Pool(predicate, constants, arguments, values, sources, lines, starts["targets"], starts["truth"])
+    return _Pool(predicate, coding.constants, arguments, values, sources, lines, starts["targets"], starts["truth"])
 
 
 def _row_keys(arguments: Ints, radix: int) -> Ints:
@@ -114,22 +116,29 @@ def _row_keys(arguments: Ints, radix: int) -> Ints:
 
 def _distinct(keys: Ints) -> tuple[Ints, Ints, Ints]:
     """The first row of each key, in the order of the keys; the other rows; and the earlier row that each repeats."""
-    order = np.argsort(keys)
-    is_repeat = _equals_previous(keys[order])
-    if not is_repeat.any():
-        return order, order[:0], order[:0]
-    order = np.argsort(keys, kind="stable")
-    positions = np.flatnonzero(is_repeat)
-    return order[~is_repeat], order[positions], order[positions - 1]
+    order, ordered = _stably_sorted(keys)
+    repeats = np.flatnonzero(ordered[1:] == ordered[:-1]) + 1
+    return np.delete(order, repeats) if len(repeats) else order, order[repeats], order[repeats - 1]
 
 
-def _equals_previous(keys: Ints) -> Flags:
-    flags = np.zeros(len(keys), np.bool_)
-    np.equal(keys[1:], keys[:-1], out=flags[1:])
-    return flags
+def _stably_sorted(keys: Ints) -> tuple[Ints, Ints]:
+    """The order of the keys, and the keys in that order."""
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 63:
+        order = np.argsort(keys, kind="stable")
+        return order, keys[order]
+    # Sorting numbers is several times faster than finding their order, so each key carries its row in its low bits.
+    tagged = keys << bits
+    tagged |= np.arange(len(keys), dtype=np.int32)
+    tagged.sort()
+    rows = (tagged & (2**bits - 1)).astype(np.int32)
+    tagged >>= bits
+    return rows, tagged
 
 
 def _repeat_findings(pool: _Pool, repeats: Ints, originals: Ints, conflict: Severity) -> Iterator[Diagnostic]:
+    if not len(repeats):
+        return
     is_target = (repeats >= pool.first_target) & (repeats < pool.first_truth)
     both = is_target & (originals < pool.first_target)
     differing = ~is_target & (pool.values[repeats] != pool.values[originals])

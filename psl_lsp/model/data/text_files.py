@@ -1,77 +1,58 @@
 """Data files with one atom on each line. A row's place is its line."""
 
 import csv
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import compress, islice, repeat
+from itertools import compress, repeat
 from pathlib import Path
 
 import numpy as np
 
 from psl_lsp.arrays import Ints
 from psl_lsp.diagnostics import ModelError, counted
-from psl_lsp.files import read_source
 from psl_lsp.model.config import Predicate
 from psl_lsp.model.data.columns import split_columns
-from psl_lsp.model.data.layout import BLANKS, SEPARATORS, AmbiguityError, Dialect, Layout, layout_of, other_separator
-from psl_lsp.model.data.rows import RowReader, Rows, expected_columns
-from psl_lsp.model.markup.nodes import shortened
+from psl_lsp.model.data.layout import (
+    BLANKS,
+    SEPARATORS,
+    AmbiguityError,
+    Dialect,
+    Layout,
+    layout_of,
+    other_separator,
+    sample_of,
+)
+from psl_lsp.model.data.lines import chunks, read_data_text, simply_tabbed
+from psl_lsp.model.data.rows import UNPAIRED_QUOTES, RowReader, Rows, expected_columns
+from psl_lsp.model.data.slips import first_slip, header_doubt
 from psl_lsp.model.table_sources import EXPORT_ADVICE
 from psl_lsp.source import Location
-from psl_lsp.syntax.tokens import quote
-
-MAX_DATA_BYTES = 2 * 2**30
-
-_SAMPLE_ROWS = 100
-# Bounds the working memory, whatever the size of the file.
-_CHUNK = 2**24
-_FILLED_LINE = re.compile(r"(?m)^[\x00-\t\x0b- ]*+[^\n]+(?:\n[\x00-\t\x0b- ]*+(?=\n))*+")
-_OTHER_SPACE = re.compile(r"[^\S \n]")
-
-# These are searched for in the distinct constants of a column, each between two tabs.
-_SLIPS = [
-    (re.compile(r"\t\t"), "This row has an empty argument."),
-    (re.compile(r"\t | \t"), "The constant `{}` includes the spaces beside the tab."),
-    (re.compile("[\ufeff\u200b]|\t\xa0|\xa0\t"), "The constant `{}` includes an invisible character."),
-]
-_LAST_COLUMN_SLIPS = [
-    (
-        re.compile(r" (?:0\.[0-9]+|1\.0+)\t"),
-        "`{}` is read as one constant. If it ends in a value, put a tab before that.",
-    ),
-    (
-        re.compile(r"\A(?=(?:\t(?:0(?:\.[0-9]+)?|1(?:\.0+)?))++\t\Z).*?\t0\.[0-9]*[1-9]"),
-        "`{}` is read as the last argument, but its whole column looks like values. An argument may be missing.",
-    ),
-]
 
 
 def read_text_file(path: Path, predicate: Predicate, advance: Callable[[float], None]) -> Rows:
     """`advance` hears which part of the file is done."""
     try:
-        source = read_source(path, MAX_DATA_BYTES)
+        source = read_data_text(path)
     except ModelError as error:
         reader = RowReader(predicate, lambda _: Location(path))
         reader.diagnostics += error.diagnostics
         return reader.finish()
-    text = source.text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in source.text else source.text
-    lines = _Lines(path, text)
-    reader = RowReader(predicate, lines.locate)
+    text = source.text
+    reader = RowReader(predicate, _Lines(path, text).locate)
     if source.byte_order_mark:
         message = "This file starts with a byte-order mark, which LINQS takes for a part of the first constant."
         reader.report("linqs-differs", "warning", 0, message)
-    del source
-    if heading := _read_heading(path, text, reader):
-        layout, start = heading
-        line = text.count("\n", 0, start)
-        for chunk, end in _chunks(text, start):
-            line += _read_chunk(chunk, line, layout, reader)
-            advance(end / len(text))
-        rows = reader.finish()
-        _check_constants(rows, reader, layout.width)
-        return replace(rows, diagnostics=reader.diagnostics)
-    return reader.finish()
+    if not (heading := _read_heading(path, text, reader)):
+        return reader.finish()
+    layout, start = heading
+    line = text.count("\n", 0, start)
+    for chunk, end in chunks(text, start):
+        line += _read_chunk(chunk, line, layout, reader)
+        advance(end / len(text))
+    rows = reader.finish()
+    if slip := first_slip(rows, predicate, layout.width):
+        reader.report("bad-data-row", "warning", *slip)
+    return replace(rows, diagnostics=reader.diagnostics, may_have_header=layout.header == "possible" and rows.complete)
 
 
 class _Lines:
@@ -92,7 +73,7 @@ class _Lines:
 
 def _read_heading(path: Path, text: str, reader: RowReader) -> tuple[Layout, int] | None:
     """The layout and the offset of the first row. None if there is no row, or no one way to read the rows."""
-    sample = list(islice(_FILLED_LINE.finditer(text), _SAMPLE_ROWS))
+    sample = sample_of(text)
     if not sample:
         return None
 
@@ -113,19 +94,9 @@ def _read_heading(path: Path, text: str, reader: RowReader) -> tuple[Layout, int
         reader.report("linqs-differs", "warning", first, f"{message} {EXPORT_ADVICE}")
     elif layout.dialect.quoted:
         reader.report("linqs-differs", "warning", first, "LINQS takes the quotes for a part of each constant.")
-    if layout.doubtful_header:
-        message = f"This row is read as an atom of `{reader.predicate.name}`. If it is a heading, delete it."
-        reader.report("bad-data-row", "warning", first, message)
+    if layout.header == "likely":
+        reader.report("bad-data-row", "warning", first, header_doubt(reader.predicate))
     return layout, sample[layout.heading - 1].end() + 1 if layout.heading else 0
-
-
-def _chunks(text: str, start: int) -> Iterator[tuple[str, int]]:
-    """Runs of whole lines without the last line break, and where each ends."""
-    while start < len(text):
-        end = text.find("\n", min(start + _CHUNK, len(text) - 1))
-        end = len(text) if end < 0 else end
-        yield text[start:end], end
-        start = end + 1
 
 
 def _read_chunk(chunk: str, first_line: int, layout: Layout, reader: RowReader) -> int:
@@ -133,36 +104,26 @@ def _read_chunk(chunk: str, first_line: int, layout: Layout, reader: RowReader) 
     count = chunk.count("\n") + 1
     places = np.arange(first_line, first_line + count, dtype=np.int32)
     width = layout.width
-    if (tabbed := _simply_tabbed(chunk, layout.dialect)) and (columns := split_columns(tabbed, width)):
+    tabbed = chunk if layout.dialect == Dialect() else simply_tabbed(chunk, layout.dialect.separator)
+    if tabbed and (columns := split_columns(tabbed, width, range(width))):
         reader.add(columns, places)
         return count
     lines = chunk.split("\n")
     if layout.dialect != Dialect():
         lines = _with_tabs(lines, places, layout.dialect, reader)
     lines = list(map(str.strip, lines, repeat(BLANKS)))
-    widths = np.fromiter(map(str.count, lines, repeat("\t")), np.int32, count) + np.fromiter(
-        map(bool, lines), np.int32, count
-    )
+    widths = np.fromiter(map(str.count, lines, repeat("\t")), np.int32, count)
+    widths += np.fromiter(map(bool, lines), np.bool_, count)
     fitting = widths == width
     misfits = np.flatnonzero(~fitting & (widths > 0))
     reader.reject(misfits, places, lambda row: _misfit(lines[row], layout, reader.predicate))
-    if columns := split_columns("\n".join(compress(lines, fitting.tolist())), width):
+    if columns := split_columns("\n".join(compress(lines, fitting.tolist())), width, range(width)):
         reader.add(columns, places[fitting])
     return count
 
 
-def _simply_tabbed(chunk: str, dialect: Dialect) -> str | None:
-    """The lines with tabs between their columns, unless that takes more than replacing the separator."""
-    if dialect == Dialect():
-        return chunk
-    mark = dialect.separator
-    if any(text in chunk for text in ('"', "\t", mark * 2, f"{mark} ", f" {mark}")) or _OTHER_SPACE.search(chunk):
-        return None
-    return chunk.replace(mark, "\t")
-
-
 def _with_tabs(lines: list[str], places: Ints, dialect: Dialect, reader: RowReader) -> list[str]:
-    rewritten, unpaired, gaps = [], [], []
+    rewritten, unpaired, gaps, tabs = [], [], [], []
     for row, line in enumerate(lines):
         try:
             cells = dialect.cells(line)
@@ -172,9 +133,13 @@ def _with_tabs(lines: list[str], places: Ints, dialect: Dialect, reader: RowRead
         if "" in cells:
             gaps.append(row)
             cells = []
+        elif "\t" in line and any("\t" in cell for cell in cells):
+            tabs.append(row)
+            cells = []
         rewritten.append("\t".join(cells))
-    reader.reject(np.array(unpaired), places, lambda _: "The quotes in this row do not enclose whole columns.")
+    reader.reject(np.array(unpaired), places, lambda _: UNPAIRED_QUOTES)
     reader.reject(np.array(gaps), places, lambda _: f"This row of `{reader.predicate.name}` has an empty column.")
+    reader.reject(np.array(tabs), places, lambda _: "A column of this row has a tab in it.")
     return rewritten
 
 
@@ -202,17 +167,3 @@ def _misfit(line: str, layout: Layout, predicate: Predicate) -> str:
     if line.startswith(("#", "//")):
         return f"{message} Data files have no comments."
     return message
-
-
-def _check_constants(rows: Rows, reader: RowReader, width: int) -> None:
-    """Any text is a constant, as in LINQS. Reports the first that looks like a slip in laying out the columns."""
-    for column, (constants, codes) in enumerate(zip(rows.constants, rows.codes, strict=True)):
-        if not constants or reader.predicate.types[column] == "Double":
-            continue
-        joined = "\t".join(["", *constants, ""])
-        for pattern, message in _SLIPS + _LAST_COLUMN_SLIPS * (column + 1 == width):
-            if pattern.search(joined):
-                row = np.argmax(np.array([bool(pattern.search(f"\t{text}\t")) for text in constants])[codes])
-                shown = quote(shortened(constants[codes[row]]))
-                reader.report("bad-data-row", "warning", int(rows.places[row]), message.format(shown))
-                return

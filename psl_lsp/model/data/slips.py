@@ -1,0 +1,79 @@
+"""Rows of a text file that are valid, and so are read as LINQS reads them, but that look like a slip."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+
+import numpy as np
+
+from psl_lsp.arrays import Ints
+from psl_lsp.diagnostics import Diagnostic
+from psl_lsp.model.config import Predicate
+from psl_lsp.model.data.constants import Coding
+from psl_lsp.model.data.rows import Part, Rows
+from psl_lsp.model.markup.nodes import shortened
+from psl_lsp.syntax.tokens import quote
+
+# Among fewer, it may be chance that only the first row has unknown constants.
+_LEAST_KNOWN_CELLS = 6
+
+_SPACES = "The constant `{}` includes the spaces beside the tab."
+_INVISIBLE = "The constant `{}` includes an invisible character."
+# These are searched for in the distinct constants of a column, each between two tabs. A fixed start keeps that fast.
+_SLIPS = [
+    (re.compile("\t\t"), "This row has an empty argument."),
+    *((re.compile(pattern), _SPACES) for pattern in ("\t ", " \t")),
+    *((re.compile(pattern), _INVISIBLE) for pattern in ("\ufeff", "\u200b", "\xa0")),
+    (
+        re.compile(r'"(?<=\t")(?:(?=[^\t]*?(?:[,;]|""))[^\t]*)?"\t'),
+        "The constant `{}` includes its quotes, which a spreadsheet may have added.",
+    ),
+]
+_LAST_COLUMN_SLIPS = [
+    (
+        re.compile(r" (?:0\.[0-9]+|1\.0+)\t"),
+        "`{}` is read as one constant. If it ends in a value, put a tab before that.",
+    ),
+    (
+        re.compile(r"\A(?=(?:\t(?:0(?:\.[0-9]+)?|1(?:\.0+)?))++\t\Z).*?\t0\.[0-9]*[1-9]"),
+        "`{}` is read as the last argument, but its whole column looks like values. An argument may be missing.",
+    ),
+]
+
+
+def first_slip(rows: Rows, predicate: Predicate, width: int) -> tuple[int, str] | None:
+    """The line of a constant that looks like a slip in laying out the columns, and what to say about it."""
+    for column, (constants, codes) in enumerate(zip(rows.constants, rows.codes, strict=True)):
+        if not constants or predicate.types[column] == "Double":
+            continue
+        joined = "\t".join(["", *constants, ""])
+        for pattern, message in _SLIPS + _LAST_COLUMN_SLIPS * (column + 1 == width):
+            if pattern.search(joined):
+                row = np.argmax(np.array([bool(pattern.search(f"\t{text}\t")) for text in constants])[codes])
+                return int(rows.places[row]), message.format(quote(shortened(constants[codes[row]])))
+    return None
+
+
+def header_doubt(predicate: Predicate) -> str:
+    return f"This row is read as an atom of `{predicate.name}`. If it is a heading, delete it."
+
+
+def unknown_first_rows(parts: list[Part], coding: Coding) -> Iterator[Diagnostic]:
+    """A first row of words that no other row has, above constants that other sources all have, looks like a header."""
+    suspects = {part: coding.arguments(part.rows) for part in parts if part.rows.may_have_header}
+    if not suspects:
+        return
+    # Files with the same first row count as one, since they may have the same header or be copies.
+    held: dict[Hashable, list[Ints]] = defaultdict(list)
+    for part in parts:
+        if part in suspects:
+            held[suspects[part][0].tobytes()].append(suspects[part][1:].ravel())
+        else:
+            held[part] += coding.codes[part.rows]
+    holders = np.zeros(len(coding.constants), np.int32)
+    for codes in held.values():
+        holders[np.concatenate(codes)] += 1
+    for part, arguments in suspects.items():
+        first, rest = arguments[0], arguments[1:]
+        if rest.size >= _LEAST_KNOWN_CELLS and not holders[first].any() and (holders[rest] > 1).all():
+            yield Diagnostic("bad-data-row", "warning", header_doubt(part.predicate), part.location(0))
