@@ -56,14 +56,24 @@ def absolute(path: Path) -> Path:
 def relative(path: Path, folder: Path) -> str:
     """How a file in `folder` names an absolute path, on any system. Only another drive has no relative name."""
     name = (Path(os.path.relpath(path, folder)) if path.drive == folder.drive else path).as_posix()
-    return os.fsencode(name).decode(errors="surrogateescape")
+    return portable_name(name)
 
 
 def named_path(name: str, folder: Path) -> Path:
-    """The reverse of `relative`. A name in a UTF-8 file stands for those bytes, whatever the locale."""
+    """The reverse of `relative`."""
     # On Windows, merely looking for `//host/share` would connect to that host.
     local = re.sub(r"^[/\\]{2,}", "/", name)
-    return absolute(folder / os.fsdecode(local.encode(errors="surrogateescape")))
+    return absolute(folder / native_path(local))
+
+
+def portable_name(path: str | Path) -> str:
+    """A name in a UTF-8 file stands for those bytes, whatever the locale."""
+    return os.fsencode(path).decode(errors="surrogateescape")
+
+
+def native_path(name: str) -> Path:
+    """The reverse of `portable_name`."""
+    return Path(os.fsdecode(name.encode(errors="surrogateescape")))
 
 
 def _unreadable(path: Path, reason: str, line: int = 0) -> ModelError:

@@ -11,7 +11,7 @@ from psl_lsp.api.linting.check import Checker
 from psl_lsp.cli.frames import COLOURS, framed
 from psl_lsp.cli.options import data_option, force_exclude_option, paths_argument
 from psl_lsp.cli.reports import annotation, concise_line, diff_of, json_text, record_of
-from psl_lsp.cli.terminal import progress_bar
+from psl_lsp.cli.terminal import print_patch, progress_bar
 from psl_lsp.diagnostics import Diagnostic, UsageError, counted, listed
 from psl_lsp.lint.codes import no_such_code, stages_by_code
 from psl_lsp.lint.fixing import preferred_fixes
@@ -72,15 +72,17 @@ def command(
         if fix or diff:
             from psl_lsp.api.linting.rewrites import fixed
 
-            changes, diagnostics, fix_count = fixed(files, checker, unsafe=unsafe_fixes)
+            changes, diagnostics, fix_count, outdated = fixed(files, checker, unsafe=unsafe_fixes)
         else:
-            changes, diagnostics, fix_count = [], checker.check(files), 0
+            changes, diagnostics, fix_count, outdated = [], checker.check(files), 0, False
     fixes = f"{counted(fix_count, 'fix', 'fixes')} to {counted(len(changes), 'file')}"
     if diff:
-        click.echo(diff_of(changes), nl=False)
+        print_patch(diff_of(changes))
         click.echo(f"Would apply {fixes}.", err=True)
         sys.exit(1 if changes else 0)
     rewrite(changes)
+    if outdated:
+        diagnostics = Checker(data, not no_data, select or None, ignore).check(files)
     click.echo(_report(diagnostics, output_format), nl=False)
     summary = [f"Applied {fixes}."] * bool(changes) + _summary(diagnostics, len(files))
     if output_format in _FORMATS_FOR_PEOPLE or changes or not files:

@@ -11,7 +11,7 @@ import click
 import psl_lsp
 from psl_lsp.cli.escaping import printable
 from psl_lsp.cli.moves import limit_option, report_moves
-from psl_lsp.cli.options import data_option, json_option, model_argument
+from psl_lsp.cli.options import data_option, export_folder_option, json_option, model_argument
 from psl_lsp.cli.terminal import note_decisions, progress_bar
 from psl_lsp.diagnostics import ModelError, counted, listed
 from psl_lsp.model.decisions import Decision, History
@@ -124,7 +124,7 @@ def list_decisions(model: Path, data: Path | None, as_json: bool) -> None:
 @command.command()
 @model_argument
 @data_option
-@click.option("--output", "-o", required=True, type=click.Path(file_okay=False, path_type=Path), help="A folder.")
+@export_folder_option
 def export(model: Path, data: Path | None, output: Path) -> None:
     """Write the decisions as data files and rules, with a config that LINQS runs."""
     with progress_bar() as progress:

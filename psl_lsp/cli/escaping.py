@@ -11,7 +11,15 @@ _CONTROL = re.compile("[\0-\x08\n-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 def printable(text: str) -> str:
     """One line, with an escape for each character that would be invisible or obeyed."""
-    return without_commands(text if text.isprintable() else "".join(map(visible, text)))
+    return without_commands(text if text.isprintable() else "".join(map(visible, decoded(text))))
+
+
+def decoded(text: str) -> str:
+    """In the C locale, arguments and file names arrive with an escape for each byte of their UTF-8."""
+    try:
+        return text.encode(errors="surrogateescape").decode()
+    except UnicodeError:
+        return text
 
 
 def harmless(line: str) -> str:
@@ -31,4 +39,4 @@ def without_commands(line: str) -> str:
 def path_text(path: Path) -> str:
     """Relative if the file is under the working directory."""
     here = Path.cwd()
-    return path.relative_to(here).as_posix() if path.is_relative_to(here) else str(path)
+    return decoded(path.relative_to(here).as_posix() if path.is_relative_to(here) else str(path))

@@ -10,13 +10,13 @@ import click
 
 import psl_lsp
 from psl_lsp.cli.escaping import printable
-from psl_lsp.cli.options import cluster_option, json_option
+from psl_lsp.cli.options import EXISTING_FILE, cluster_option, json_option
 from psl_lsp.cli.terminal import progress_bar
 from psl_lsp.diagnostics import UsageError
 
 
 @click.command("evaluate")
-@click.argument("models", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("models", nargs=-1, required=True, type=EXISTING_FILE)
 @cluster_option
 @json_option
 def command(models: tuple[Path, ...], cluster: str | None, as_json: bool) -> None:

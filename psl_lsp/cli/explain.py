@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 import psl_lsp
-from psl_lsp.cli.options import data_option, decisions_option, json_option, model_argument
+from psl_lsp.cli.options import OUTPUT_FILE, data_option, decisions_option, json_option, model_argument
 from psl_lsp.cli.terminal import note_decisions, progress_bar
 from psl_lsp.diagnostics import UsageError
 from psl_lsp.writing import replace_files
@@ -32,12 +32,7 @@ _REASONS_PER_RULE = 3
 @json_option
 @click.option("--raw", is_flag=True, help="Show each ground rule as it is written, with values and arithmetic.")
 @click.option("--all", "show_all", is_flag=True, help="Show every ground rule of the atom, inactive ones too.")
-@click.option(
-    "--graphml",
-    type=click.Path(dir_okay=False, path_type=Path),
-    metavar="FILE",
-    help="Also write the rule-atom graph around the atom.",
-)
+@click.option("--graphml", type=OUTPUT_FILE, metavar="FILE", help="Also write the rule-atom graph around the atom.")
 def command(
     model: Path,
     atom: str | None,
@@ -70,6 +65,8 @@ def command(
     note_decisions(result.run)
     if result.status != "optimal":
         click.secho("The solver stopped short of the optimum, so values and forces are rough.", fg="yellow", err=True)
+    if atom is not None and graphml:
+        _write_graph(result, atom, graphml)
     if atom is None:
         _show_rules(result, as_json)
     elif as_json:
@@ -78,8 +75,6 @@ def command(
         click.echo(json.dumps(explanation_json(result, atom, MAX_REASONS)))
     else:
         show_explanation(result, atom, raw=raw, show_all=show_all)
-    if atom is not None and graphml:
-        _write_graph(result, atom, graphml)
     sys.exit(0 if result.status == "optimal" else 1)
 
 

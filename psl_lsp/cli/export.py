@@ -6,7 +6,7 @@ import click
 
 import psl_lsp
 from psl_lsp.cli.escaping import printable
-from psl_lsp.cli.options import data_option, decisions_option, model_argument
+from psl_lsp.cli.options import data_option, decisions_option, export_folder_option, model_argument
 from psl_lsp.cli.terminal import progress_bar, show_diagnostics
 from psl_lsp.diagnostics import counted
 
@@ -15,7 +15,7 @@ from psl_lsp.diagnostics import counted
 @model_argument
 @data_option
 @decisions_option
-@click.option("--output", "-o", required=True, type=click.Path(file_okay=False, path_type=Path), help="A folder.")
+@export_folder_option
 def command(model: Path, data: Path | None, decisions: bool, output: Path) -> None:
     """Write a model and all its data as plain files that LINQS runs.
 

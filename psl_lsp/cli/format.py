@@ -10,7 +10,7 @@ from psl_lsp.api.linting.rewrites import formatted
 from psl_lsp.cli.escaping import path_text, printable
 from psl_lsp.cli.options import force_exclude_option, paths_argument
 from psl_lsp.cli.reports import concise_line, diff_of
-from psl_lsp.cli.terminal import progress_bar
+from psl_lsp.cli.terminal import print_patch, progress_bar
 from psl_lsp.diagnostics import counted
 from psl_lsp.writing import rewrite
 
@@ -33,7 +33,7 @@ def command(paths: tuple[Path, ...], check: bool, diff: bool, force_exclude: boo
         result = formatted(files, progress)
     is_trial = check or diff
     if diff:
-        click.echo(diff_of(result.changes), nl=False)
+        print_patch(diff_of(result.changes))
     elif check:
         for old, _ in result.changes:
             click.echo(f"Would reformat {printable(path_text(old.path))}")

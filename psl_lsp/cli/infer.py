@@ -2,6 +2,8 @@
 
 import json
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,17 +36,22 @@ def command(
 
     MODEL is a rule file, a JSON or YAML config, or a .data file. Without --output or --json, the beliefs are printed.
     """
-    try:
-        with progress_bar() as progress:
-            result = psl_lsp.infer(model, data=data, decisions=decisions, time_limit=time_limit, progress=progress)
-    except ModelError as error:
-        if as_json:
-            summary = error.summary if isinstance(error, psl_lsp.InfeasibleError) else {"status": "error"}
-            click.echo(json_text({**summary, "errors": list(map(record_of, error.diagnostics))}))
-        raise
+    with errors_as_json(as_json), progress_bar() as progress:
+        result = psl_lsp.infer(model, data=data, decisions=decisions, time_limit=time_limit, progress=progress)
     if notable := list(filter(_is_notable, result.diagnostics)):
         show_diagnostics(notable)
     show_result(result, output, as_json)
+
+
+@contextmanager
+def errors_as_json(wanted: bool) -> Iterator[None]:
+    try:
+        yield
+    except ModelError as error:
+        if wanted:
+            summary = error.summary if isinstance(error, psl_lsp.InfeasibleError) else {"status": "error"}
+            click.echo(json_text({**summary, "errors": list(map(record_of, error.diagnostics))}))
+        raise
 
 
 def show_result(result: "Result", output: Path | None, as_json: bool) -> None:

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 import click
 
 from psl_lsp.cli.escaping import printable
-from psl_lsp.cli.options import cluster_option, data_option, json_option, model_argument
-from psl_lsp.cli.reports import json_text, record_of
+from psl_lsp.cli.infer import errors_as_json
+from psl_lsp.cli.options import OUTPUT_FILE, cluster_option, data_option, json_option, model_argument
 from psl_lsp.cli.terminal import progress_bar, show_diagnostics
-from psl_lsp.diagnostics import ModelError, UsageError
+from psl_lsp.diagnostics import UsageError
 
 if TYPE_CHECKING:
     from psl_lsp.api.learning.learned import Learned
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @click.command("learn")
 @model_argument
 @data_option
-@click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Write the rules to this file.")
+@click.option("--output", "-o", type=OUTPUT_FILE, help="Write the rules to this file.")
 @click.option("--in-place", is_flag=True, help="Change the weights in the model's own files.")
 @click.option("--method", metavar="NAME", help="squared-error (the default), perceptron, energy or search.")
 @click.option("--metric", metavar="NAME", help="Keep the weights that do best by this, such as f1, mse or auroc.")
@@ -52,23 +52,22 @@ def command(
     if output and in_place:
         raise UsageError("Give `--output` or `--in-place`, but not both.")
     load = partial(load_model, model, data=data)
-    try:
+    with errors_as_json(as_json):
         if output and (loaded := load(split="learn")).statements:
             # A wrong path should not cost the user the time of learning.
             original_for(loaded, output)
         with progress_bar() as progress:
             learned = learn_model(load, Plan(method, metric, steps, seed, cluster), progress)
-    except ModelError as error:
-        if as_json:
-            click.echo(json_text({"status": "error", "errors": list(map(record_of, error.diagnostics))}))
-        raise
-    click.echo(json.dumps(learned.summary) if as_json else _table(learned))
+    # Neither a closed pipe nor a full disk may cost the weights.
+    try:
+        if output:
+            learned.write(output)
+        elif in_place:
+            learned.write_in_place()
+    finally:
+        click.echo(json.dumps(learned.summary) if as_json else _table(learned))
     show_learning(learned)
-    if output:
-        learned.write(output)
-    elif in_place:
-        learned.write_in_place()
-    elif not as_json:
+    if not (output or in_place or as_json):
         click.echo("No file was changed. `--output FILE` or `--in-place` keeps these weights.", err=True)
     sys.exit(int(learned.interrupted))
 

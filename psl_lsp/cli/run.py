@@ -3,34 +3,36 @@
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from psl_lsp.cli.options import cluster_option, json_option
+from psl_lsp.cli.options import EXISTING_FILE, cluster_option, json_option
 from psl_lsp.diagnostics import UsageError
+from psl_lsp.files import portable_name
 
 if TYPE_CHECKING:
     from psl_lsp.model.config import Split
     from psl_lsp.model.model import Model
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_PLACE = click.Path(readable=False)
+_OPTIONAL_PLACE: dict[str, Any] = {"type": _PLACE, "is_flag": False, "flag_value": "", "metavar": "[PATH]"}
 # Options of PSL 2.3, which had no config to hold them.
 _AIM = "weightlearning.evaluator"
 _RENAMED = {"votedperceptron.numsteps": "gradientdescent.numsteps"}
 
 
 @click.command("run")
-@click.option("--config", "-c", type=_FILE, help="A JSON or YAML config.")
-@click.option("--model", "-m", type=_FILE, help="A rule file.")
-@click.option("--data", "-d", type=_FILE, help="The `.data` file of that rule file.")
+@click.option("--config", "-c", type=EXISTING_FILE, help="A JSON or YAML config.")
+@click.option("--model", "-m", type=EXISTING_FILE, help="A rule file.")
+@click.option("--data", "-d", type=EXISTING_FILE, help="The `.data` file of that rule file.")
 @click.option("--infer", "-i", is_flag=False, flag_value="", metavar="[CLASS]", help="Infer. The class has no effect.")
 @click.option("--learn", "-l", is_flag=False, flag_value="", metavar="[CLASS]", help="Learn weights.")
 @click.option("--eval", "-e", "evaluators", multiple=True, metavar="CLASS...", help="Evaluate each predicate.")
 @click.argument("more_evaluators", nargs=-1, metavar="")
-@click.option("--output", "-o", metavar="DIR", help="Write PREDICATE.txt files to this folder.")
-@click.option("--groundrules", is_flag=False, flag_value="", metavar="[PATH]", help="Write the ground rules.")
-@click.option("--satisfaction", is_flag=False, flag_value="", metavar="[PATH]", help="Write how well each holds.")
+@click.option("--output", "-o", type=_PLACE, metavar="DIR", help="Write PREDICATE.txt files to this folder.")
+@click.option("--groundrules", **_OPTIONAL_PLACE, help="Write the ground rules.")
+@click.option("--satisfaction", **_OPTIONAL_PLACE, help="Write how well each holds.")
 @click.option("--int-ids", "-int", is_flag=True, help="Read arguments without a type as integers.")
 @click.option("-D", "definitions", multiple=True, metavar="NAME=VALUE", help="Set an option.")
 @click.option("--postgres", is_flag=False, flag_value="", hidden=True, expose_value=False)
@@ -66,7 +68,7 @@ def command(
     if more_evaluators and not evaluators:
         raise UsageError(f"`{more_evaluators[0]}` belongs to no flag. A config goes after `--config`.")
     evaluations = [evaluation_named(name) for name in (*evaluators, *more_evaluators)]
-    learned_model = str(model.with_name(f"{model.stem}-learned.psl")) if model and learn is not None else None
+    learned_model = model.with_name(f"{model.stem}-learned.psl") if model and learn is not None else None
     # PSL 2.3 reports on the data that it has just learned from.
     reports = bool(data) and learn is not None and bool(evaluations or {groundrules, satisfaction} != {None})
     flags = {
@@ -74,10 +76,10 @@ def command(
         RESULTS: reports and infer is None and "false",
         "runtime.learn": learn is not None and "true",
         "runtime.learn.method": learn,
-        "runtime.learn.output.model.path": learned_model,
-        f"{RESULTS}.dir": output,
+        "runtime.learn.output.model.path": learned_model and portable_name(learned_model),
+        f"{RESULTS}.dir": output and portable_name(output),
         GROUND_RULES: groundrules is not None and "true",
-        f"{GROUND_RULES}.path": groundrules,
+        f"{GROUND_RULES}.path": groundrules and portable_name(groundrules),
         "runtime.db.intids": int_ids and "true",
     }
     options = {name: value for name, value in flags.items() if value} | dict(map(_definition, definitions))

@@ -39,9 +39,11 @@ def run_phases(phases: Phases, satisfaction: str | None, cluster: str | None, *,
         with progress_bar() as progress:
             learned = phases.learn(Plan(executor=cluster), progress)
         show_learning(learned)
-        _put(["Learned Model:", *(f"   {rule.text}" for rule in learned.statements())], None, quiet=as_json)
-        if rules_path:
-            learned.write(rules_path)
+        try:
+            if rules_path:
+                learned.write(rules_path)
+        finally:
+            _put(["Learned Model:", *(f"   {rule.text}" for rule in learned.statements())], None, quiet=as_json)
     is_interrupted = learned is not None and learned.interrupted
     if phases.infers and not is_interrupted:
         with progress_bar() as progress:

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -49,9 +50,7 @@ def list_runs(model: Path, data: Path | None, as_json: bool) -> None:
         return
     width = max((len(saved.name) for saved in runs), default=0)
     for name, saved_at, summary in runs:
-        figures = f"{summary['status']}, objective {summary['objective']:.7g}"
-        shaped = f", {counted(summary['decisions'], 'decision')}" if summary["decisions"] else ""
-        click.echo(printable(f"{name:<{width}}  {saved_at}  {figures}{shaped}"))
+        click.echo(printable(f"{name:<{width}}  {saved_at}  {_figures(summary)}"))
     if not runs:
         click.echo("There are no saved runs.", err=True)
 
@@ -94,3 +93,11 @@ def compare(model: Path, before: str, after: str | None, data: Path | None, as_j
 def delete(model: Path, name: str, data: Path | None) -> None:
     """Delete a saved run."""
     psl_lsp.Session(model, data=data).delete(name)
+
+
+def _figures(summary: dict[str, Any]) -> str:
+    try:
+        shaped = f", {counted(summary['decisions'], 'decision')}" if summary["decisions"] else ""
+        return f"{summary['status']}, objective {summary['objective']:.7g}{shaped}"
+    except (KeyError, TypeError, ValueError):
+        return "damaged"

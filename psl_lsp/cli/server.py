@@ -1,5 +1,7 @@
 """`psl-lsp server`."""
 
+import signal
+
 import click
 
 
@@ -9,4 +11,6 @@ def command() -> None:
     """Speak the Language Server Protocol on standard input and output."""
     from psl_lsp.server.app import serve
 
+    # A thread that waits for input would hold up an orderly exit.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     serve()

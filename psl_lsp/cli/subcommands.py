@@ -1,4 +1,4 @@
-"""What the commands of all our programs share: late loading, and exit statuses in place of tracebacks."""
+"""What the commands of all our programs share: late loading, text in any locale, and one way to fail."""
 
 import atexit
 import gc
@@ -8,7 +8,8 @@ from typing import Any
 
 import click
 
-from psl_lsp.diagnostics import ModelError, UsageError
+from psl_lsp.cli.escaping import decoded
+from psl_lsp.cli.failures import plain_failures
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
@@ -25,26 +26,29 @@ class Subcommands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         module = f"{self.package}.{cmd_name.replace('-', '_')}"
-        return import_module(module).command if cmd_name in self.names else None
+        return _with_decoded_texts(import_module(module).command) if cmd_name in self.names else None
 
     def invoke(self, ctx: click.Context) -> object:
-        """Exit status 1 means that the model is at fault, and 2 the call."""
         # Little of what we make is garbage in cycles, and looking for it costs a tenth of a short command.
         gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
         atexit.register(gc.freeze)
-        from psl_lsp.cli.terminal import fail, prepare_output, show_diagnostics
+        with plain_failures():
+            from psl_lsp.cli.terminal import prepare_output
 
-        prepare_output(ctx)
-        try:
+            prepare_output(ctx)
             return super().invoke(ctx)
-        except ModelError as error:
-            show_diagnostics(error.diagnostics)
-            ctx.exit(1)
-        except UsageError as error:
-            fail(str(error), status=2)
-        except BrokenPipeError:
-            raise
-        except OSError as error:
-            fail(f"{error.strerror}: {error.filename}" if error.filename else str(error), status=2)
-        except MemoryError:
-            fail("There is not enough memory for this model.", status=1)
+
+
+class _Text(click.types.StringParamType):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return decoded(super().convert(value, param, ctx))
+
+
+def _with_decoded_texts(command: click.Command) -> click.Command:
+    """Paths stay as they came, because they go back to the system."""
+    for parameter in command.params:
+        if parameter.type is click.STRING:
+            parameter.type = _Text()
+    for inner in command.commands.values() if isinstance(command, click.Group) else ():
+        _with_decoded_texts(inner)
+    return command

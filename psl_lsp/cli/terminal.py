@@ -1,4 +1,4 @@
-"""What goes to standard error: progress, diagnostics and failures."""
+"""The standard streams: their encoding, and the progress and diagnostics that go to standard error."""
 
 import io
 import os
@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING
 
 import click
 
@@ -26,9 +26,18 @@ _SECONDS_BEFORE_A_BAR = 0.5
 def prepare_output(context: click.Context) -> None:
     """What a stream cannot encode becomes an escape. Colour needs a terminal, and no `NO_COLOR`."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        # The C locale only means that none was set, and click too writes UTF-8 there.
+        has_no_locale = (sys.stdout.encoding, sys.stdout.errors) == ("ascii", "surrogateescape")
+        sys.stdout.reconfigure(encoding="utf-8" if has_no_locale else None, errors="backslashreplace")
     if os.environ.get("NO_COLOR"):
         context.color = False
+
+
+def print_patch(text: str) -> None:
+    """A patch must have the encoding and the line ends of the files, whatever those of the system are."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    click.echo(text, nl=False, file=sys.stdout)
 
 
 def show_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
@@ -44,12 +53,6 @@ def note_decisions(run: "Run") -> None:
     if unmatched := run.effect.unmatched:
         names = listed([str(decision) for decision in unmatched[:3]], total=len(unmatched))
         click.secho(f"Kept, but without effect on this data: {printable(names)}.", fg="yellow", err=True)
-
-
-def fail(message: str, status: int) -> NoReturn:
-    lines = "\n".join(map(printable, message.split("\n")))
-    click.echo(f"{click.style('error', fg='red', bold=True)}: {lines}", err=True)
-    sys.exit(status)
 
 
 @contextmanager

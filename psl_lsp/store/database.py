@@ -5,12 +5,14 @@ change at once, and a kill leaves either all of a change or none.
 """
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 import sqlalchemy as sql
 from sqlalchemy import Boolean, Column, Connection, Float, ForeignKey, Integer, LargeBinary, Table, Text
@@ -105,7 +107,7 @@ class Store:
         query = sql.select(_RUNS.c.name, _RUNS.c.saved_at, _RUNS.c.summary).order_by(_RUNS.c.id)
         with self._reading() as connection:
             rows = connection.execute(query) if connection else ()
-            return [SavedRun(name, saved_at, json.loads(summary)) for name, saved_at, summary in rows]
+            return [_saved_run(*row) for row in rows]
 
     def save_run(self, name: str, summary: object, archive: bytes) -> None:
         saved_at = datetime.now(UTC).isoformat(timespec="seconds")
@@ -137,7 +139,11 @@ class Store:
             return
         # Even a reader needs `rw`, to roll back what a killed writer left. A read-only file opens all the same.
         with self._transaction("rw", "BEGIN") as connection:
-            yield connection if self._has_tables(connection) else None
+            has_tables = self._has_tables(connection)
+            try:
+                yield connection if has_tables else None
+            except (ValueError, TypeError, KeyError) as error:
+                raise self._failure("", error) from error
 
     @contextmanager
     def _writing(self) -> Iterator[Connection]:
@@ -157,13 +163,13 @@ class Store:
                 yield connection
         except sql.exc.DBAPIError as error:
             raise self._failure(getattr(error.orig, "sqlite_errorname", ""), error.orig) from error
-        except UsageError:
-            raise
-        except (ValueError, TypeError, KeyError) as error:
-            raise self._failure("", error) from error
+        except UnicodeDecodeError as error:
+            # SQLite's own message quotes a damaged schema.
+            raise self._failure("", "its tables cannot be read") from error
 
     def _connect(self) -> sqlite3.Connection:
-        uri = f"{self.path.as_uri()}?mode={self._mode}"
+        # `Path.as_uri` would turn a network share into a host, which SQLite refuses.
+        uri = f"file:{quote(os.fsencode(self.path), safe='')}?mode={self._mode}"
         # Without an isolation level the driver begins no transaction of its own, so ours covers the schema too.
         return sqlite3.connect(uri, timeout=_SECONDS_TO_WAIT_FOR_A_LOCK, uri=True, isolation_level=None)
 
@@ -192,6 +198,13 @@ class Store:
         else:
             reason = f"is damaged: {cause}. Restore it, or move it away to go on without its decisions and saved runs"
         return StoreError(f"`{self.path}` {reason}. Nothing in it was changed.")
+
+
+def _saved_run(name: str, saved_at: str, summary: str) -> SavedRun:
+    figures = json.loads(summary)
+    if not isinstance(name, str) or not isinstance(saved_at, str) or not isinstance(figures, dict):
+        raise ValueError("a saved run has no name or no summary")
+    return SavedRun(name, saved_at, figures)
 
 
 def _read_history(connection: Connection, known: History) -> History:

@@ -103,7 +103,7 @@ def test_a_file_that_cannot_be_written_is_named(model, tmp_path):
     (tmp_path / "out/KNOWS.txt").mkdir(parents=True)
     result = infer(model, "--output", tmp_path / "out")
     assert result.exit_code == 2
-    assert result.stderr.rstrip().endswith("KNOWS.txt")
+    assert "KNOWS.txt`: " in result.stderr
 
 
 def test_a_constant_that_would_break_a_row_is_not_written(tmp_path):

@@ -1,11 +1,10 @@
 import io
 import json
 import os
-import random
+import signal
 import sqlite3
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -121,6 +120,7 @@ def test_format_1_is_written(session, tmp_path):
         (lambda path: execute(path, "PRAGMA application_id = 7"), "another program"),
         (lambda path: path.write_text("Not a database, but somebody's notes.\n" * 9), "is damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:5000]), "is damaged"),
+        (lambda path: path.write_bytes(path.read_bytes().replace(b"TABLE steps", b"\xffABLE steps")), "is damaged"),
         (lambda path: execute(path, "UPDATE decisions SET value = 7"), "is damaged"),
         (lambda path: execute(path, "UPDATE decisions SET arguments = '['"), "is damaged"),
     ],
@@ -190,34 +190,39 @@ def test_writers_that_race_lose_nothing(tmp_path):
     assert len(Store(tmp_path / "store").history().standing) == 30
 
 
+# The system ends or refuses a write that would take a file past the given size: in the midst of SQLite's own work.
 WRITER = """
-import itertools, pathlib, sys
+import pathlib, resource, signal, sys
 from psl_lsp.model.decisions import Decision, Pattern
-from psl_lsp.store.database import Store
-store = Store(pathlib.Path(sys.argv[1]))
-print(flush=True)
-while True:
-    history = store.history()
-    name = str(len(history.done))
-    store.append([Decision("fix", Pattern("Is", (name, str(n))), 0.5) for n in range(50)], history)
-    store.save_run(name, {}, name.encode() * 3_000_000)
-    print(name, flush=True)
+from psl_lsp.store.database import Store, StoreError
+path, change, ending = sys.argv[1:]
+store = Store(pathlib.Path(path))
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+resource.setrlimit(resource.RLIMIT_FSIZE, (store.path.stat().st_size + 10_000,) * 2)
+signal.signal(signal.SIGXFSZ, signal.SIG_DFL if ending == "killed" else signal.SIG_IGN)
+try:
+    if change == "step":
+        store.append([Decision("fix", Pattern("Is", (str(n),)), 0.5) for n in range(2000)], store.history())
+    else:
+        store.save_run("second", {}, bytes(3_000_000))
+except StoreError as error:
+    print(error)
 """
 
 
-def test_a_kill_leaves_every_change_whole_or_absent(tmp_path):
-    """A run is larger than SQLite's cache, so most kills find the file itself half written."""
-    path, chance, confirmed = tmp_path / "store", random.Random(0), []
-    for pause in (0.004, *(chance.uniform(0.02, 0.12) for _ in range(4))):
-        with subprocess.Popen([sys.executable, "-c", WRITER, path], stdout=subprocess.PIPE, text=True) as writer:
-            writer.stdout.readline()
-            time.sleep(pause)
-            writer.kill()
-            confirmed += writer.stdout.read().split()
-        store = Store(path)
-        steps, names = store.history().done, [run.name for run in store.runs()]
-        assert [len(step.decisions) for step in steps] == [50] * len(steps)
-        assert set(confirmed) <= set(names)
-        assert all(store.archive_of(name) == name.encode() * 3_000_000 for name in names)
-    assert steps
-    assert execute(path, "PRAGMA integrity_check") == [("ok",)]
+@pytest.mark.skipif(os.name != "posix", reason="it needs a limit on the size of files")
+@pytest.mark.parametrize(("change", "ending"), [("step", "killed"), ("run", "killed"), ("run", "full")])
+def test_a_change_that_is_cut_short_leaves_the_store_as_it_was(tmp_path, change, ending):
+    store = Store(tmp_path / "a store?#%")
+    store.append([Decision("fix", Pattern("Is", ("a",)), 0.5)], store.history())
+    store.save_run("first", {}, b"beliefs")
+    before = store.path.read_bytes()
+    command = [sys.executable, "-B", "-c", WRITER, store.path, change, ending]
+    writer = subprocess.run(command, capture_output=True, text=True)
+    if ending == "killed":
+        assert writer.returncode == -signal.SIGXFSZ
+        assert len(store.path.read_bytes()) > len(before)
+    else:
+        assert writer.stdout.endswith("Nothing in it was changed.\n")
+    assert [saved.name for saved in store.runs()] == ["first"]
+    assert (list(tmp_path.iterdir()), store.path.read_bytes()) == ([store.path], before)

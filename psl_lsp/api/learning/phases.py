@@ -9,6 +9,7 @@ from psl_lsp.api.learning.learned import Learned
 from psl_lsp.api.result import Result
 from psl_lsp.api.run import model_with_config, run
 from psl_lsp.engine.scoring import labelled_tables, scorer_of
+from psl_lsp.files import native_path
 from psl_lsp.model.config import Config, Family, Split
 from psl_lsp.model.evaluations import EVALUATORS
 from psl_lsp.model.options import is_on
@@ -55,7 +56,7 @@ class Phases:
     def path(self, option: str, split: Split) -> Path | None:
         """Outputs are relative to the working directory."""
         given = self.config.option(option, split)
-        return Path(given.value) if given and given.value else None
+        return native_path(given.value) if given and given.value else None
 
     def learn(self, plan: Plan, progress: Progress) -> Learned:
         return learn_model(self.load, plan, progress)
