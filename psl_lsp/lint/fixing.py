@@ -2,12 +2,12 @@
 
 from bisect import bisect_left, insort
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from psl_lsp.diagnostics import Diagnostic, Fix
+from psl_lsp.diagnostics import Diagnostic, Fix, errors_in
 from psl_lsp.files import Reader, read_source
 from psl_lsp.source import Span, edited
 
@@ -21,9 +21,17 @@ class Fixed(NamedTuple):
     applied: list[Fix]
 
 
-def preferred_fixes(diagnostics: Iterable[Diagnostic], *, unsafe: bool = False) -> list[Fix]:
-    """The first safe fix of each finding that has one; or with `unsafe`, the first of any kind."""
-    firsts = (next((fix for fix in found.fixes if fix.safe or unsafe), None) for found in diagnostics)
+def preferred_fixes(diagnostics: Sequence[Diagnostic], *, unsafe: bool = False) -> list[Fix]:
+    """The first safe fix of each finding that has one; or with `unsafe`, the first of any kind.
+
+    In a config with errors, where a rule starts and ends is a guess, so its rules get only safe fixes.
+    """
+    broken = {found.location.path for found in errors_in(diagnostics) if found.code == "bad-config"}
+
+    def is_allowed(fix: Fix, found: Diagnostic) -> bool:
+        return fix.safe or (unsafe and (found.code == "bad-config" or found.location.path not in broken))
+
+    firsts = (next((fix for fix in found.fixes if is_allowed(fix, found)), None) for found in diagnostics)
     return [fix for fix in firsts if fix]
 
 

@@ -62,7 +62,7 @@ def unexpected(tokens: Sequence[Token], index: int, accepted: Collection[str]) -
 def _foreign(token: Token) -> MistakeError | None:
     """A token that is wrong wherever it stands."""
     span = span_of(token)
-    if operator := _OPERATORS.get(token.upper()):
+    if (operator := _OPERATORS.get(token.upper(), token)) != token:
         return MistakeError(span, f"Expected `{operator}`, which is how PSL writes `{token}`.", operator)
     match token.type, token.value:
         case "UNCLOSED_COMMENT", _:

@@ -1,13 +1,14 @@
 """New versions of files, fixed or formatted. Nothing here writes to the disk."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
 from psl_lsp.api.linting.check import Checker
 from psl_lsp.api.linting.model_files import is_rule_file
-from psl_lsp.diagnostics import Diagnostic, ModelError, errors_in
+from psl_lsp.diagnostics import Diagnostic, Fix, ModelError, errors_in
 from psl_lsp.files import read_source
 from psl_lsp.lint.fixing import apply_fixes, preferred_fixes
 from psl_lsp.model.loading import read_document, require_model_suffix
@@ -21,15 +22,22 @@ MAX_ROUNDS = 100
 
 
 class Rewritten(NamedTuple):
-    """`changes` has each changed file as it was and as it becomes. `diagnostics` are about the new versions."""
+    """`changes` has each changed file as it was and as it becomes. `diagnostics` are about the new versions.
+
+    They know only the old data, though, and are `outdated` if a data file is among the changes.
+    """
 
     changes: list[tuple[Source, Source]]
     diagnostics: list[Diagnostic]
     fix_count: int = 0
+    outdated: bool = False
 
 
 def fixed(files: Sequence[Path], checker: Checker, *, unsafe: bool) -> Rewritten:
-    """Applies fixes and checks again until none is left, or they would break a file or restore an earlier text."""
+    """Applies fixes and checks again until none is left, or they would break a file or restore an earlier text.
+
+    A check reads data from the disk and would never see its fixes, so those come last, and once.
+    """
     original: dict[Path, Source] = {}
     current: dict[Path, Source] = {}
 
@@ -38,11 +46,17 @@ def fixed(files: Sequence[Path], checker: Checker, *, unsafe: bool) -> Rewritten
             original[path] = read_source(path)
         return current.get(path) or original[path]
 
+    def edits_data(fix: Fix) -> bool:
+        return any(edit.location.path not in original for edit in fix.edits)
+
+    def versions_after(fixes: Iterable[Fix]) -> tuple[dict[Path, Source], int]:
+        texts, applied = apply_fixes(fixes, read)
+        return current | {path: replace(original[path], text=text) for path, text in texts.items()}, len(applied)
+
     diagnostics, count = checker.check(files, read), 0
     seen = {frozenset[Source]()}
     for _ in range(MAX_ROUNDS):
-        texts, applied = apply_fixes(preferred_fixes(diagnostics, unsafe=unsafe), read)
-        versions = current | {path: replace(original[path], text=text) for path, text in texts.items()}
+        versions, applied = versions_after(filterfalse(edits_data, preferred_fixes(diagnostics, unsafe=unsafe)))
         state = frozenset(source for path, source in versions.items() if source != original[path])
         if state in seen:
             break
@@ -52,9 +66,10 @@ def fixed(files: Sequence[Path], checker: Checker, *, unsafe: bool) -> Rewritten
         if _broken_files(later) - _broken_files(diagnostics):
             current = earlier
             break
-        diagnostics, count = later, count + len(applied)
+        diagnostics, count = later, count + applied
+    current, applied = versions_after(list(filter(edits_data, preferred_fixes(diagnostics, unsafe=unsafe))))
     changes = [(original[path], source) for path, source in sorted(current.items()) if source != original[path]]
-    return Rewritten(changes, diagnostics, count)
+    return Rewritten(changes, diagnostics, count + applied, outdated=applied > 0)
 
 
 def formatted(files: Sequence[Path], progress: Progress = silent) -> Rewritten:
