@@ -9,8 +9,11 @@ from psl_lsp.source import Location
 
 # A finding with the first code gives way to one in the same place with any of the others.
 _BETTER = {
-    "cross-product": ("too-many-groundings",),
+    "cross-product": ("too-many-groundings", "unquoted-constant"),
+    "disjoint-columns": ("lookalike-constants",),
     "impossible-constraint": ("constraint-conflict",),
+    "lookalike-constants": ("missing-target",),
+    "misspelt-variable": ("unquoted-constant",),
     "no-groundings": ("tautology", "rule-without-target", "unknown-constant"),
     "undecided-target": ("ungrounded-sum",),
     "unused-predicate": ("undecided-target",),

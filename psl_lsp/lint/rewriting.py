@@ -1,25 +1,19 @@
-"""Pieces of new rule text, and edits that add or remove whole rules in a rule file or a config's list."""
+"""Looking at the text of one rule, and writing new pieces of it."""
 
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from itertools import count
 
-from psl_lsp.diagnostics import Edit
 from psl_lsp.lint.check import Rewrite
 from psl_lsp.model.forms import form_of
-from psl_lsp.model.model import Model
 from psl_lsp.source import Location, Span
-from psl_lsp.syntax.document import Statement
-from psl_lsp.syntax.lexer import tokenize
-from psl_lsp.syntax.tree import LogicalRule, Node, Rule, SummationVariable, Variable
+from psl_lsp.syntax.lexer import span_of, tokenize
+from psl_lsp.syntax.tree import Expression, Junction, LogicalRule, Node, Rule, SummationVariable, Variable, ungrouped
 
 # A fix that looks at all of its rule is not worked out for each finding in a larger one.
 MAX_REWRITTEN_NODES = 500
 
 _SHOWN_LENGTH = 80
 _OPPOSITES = {"==": "!=", "!=": "=="}
-_LIST_DASH = re.compile(r"\s*-\s+")
-_NEXT_ITEM = re.compile(r"[ \t]*,[ \t]*")
 
 
 def written(node: Node | Span, text: str) -> str:
@@ -40,6 +34,22 @@ def line_of(place: Location, seen_from: Location) -> str:
 def has_comment(span: Span, text: str) -> bool:
     """A fix that writes this span anew would lose the comment."""
     return any(token.type == "COMMENT" for token in tokenize(written(span, text)))
+
+
+def operator_in(formula: Expression | None, operator: str, text: str) -> Span | None:
+    """Where a formula first uses `&` or `|`."""
+    junction = ungrouped(formula) if formula else None
+    if not isinstance(junction, Junction):
+        return None
+    if junction.operator != operator:
+        return next(filter(None, (operator_in(part, operator, text) for part in junction.parts)), None)
+    start, end = junction.parts[0].span.end, junction.parts[1].span.start
+    found = next(span_of(token) for token in tokenize(text[start:end]) if token.type != "COMMENT")
+    return Span(start + found.start, start + found.end)
+
+
+def is_clause(rule: LogicalRule, text: str) -> bool:
+    return not operator_in(rule.body, "|", text) and not operator_in(rule.head, "&", text)
 
 
 def before(span: Span) -> Span:
@@ -75,6 +85,18 @@ def renaming(rule: Rule, old: str, new: str, *, safe: bool) -> Rewrite:
     return Rewrite(f"Rename `{old}` to `{new}`", edits, safe)
 
 
+def quoting(rule: Rule, name: str) -> Rewrite:
+    edits = tuple((variable.span, f"'{name}'") for variable in rule.all(Variable) if variable.name == name)
+    return Rewrite(f"Write the constant `'{name}'`", edits, safe=False)
+
+
+def in_body(addition: str, rule: Rule, text: str) -> tuple[Span, str] | None:
+    """The edit that adds a literal to the body of a logical rule."""
+    if not isinstance(rule, LogicalRule) or operator_in(rule.body, "|", text):
+        return None
+    return (after(rule.body.span), f" & {addition}") if rule.body else (before(rule.head.span), f"{addition} -> ")
+
+
 def as_arithmetic(rule: LogicalRule, text: str) -> Rewrite | None:
     """The inequality that has the same distance as the clause. All of its atoms bind."""
     form, span = form_of(rule), formula_span(rule)
@@ -99,59 +121,3 @@ def as_arithmetic(rule: LogicalRule, text: str) -> Rewrite | None:
     # A dot right after a number would look like a decimal point.
     gap = " " * text.startswith(".", span.end)
     return Rewrite(f"Write it as arithmetic: `{formula}`", ((span, formula + gap),), safe=False)
-
-
-def adding_after(statement: Statement, rules: Sequence[str], model: Model) -> Edit:
-    """In a config, each new rule is a list item of its own, quoted as this one is."""
-    excerpt, source = statement.excerpt, statement.excerpt.source
-    item = _list_item(statement, model)
-    if item is None:
-        line = statement.location.end_line
-        end = source.offset(line, len(source.text))
-        rest = source.text[statement.file_span.end : end].strip()
-        place = end if not rest or rest.startswith(("#", "//")) else statement.file_span.end
-        return Edit(source.locate(Span(place, place)), "".join(source.newline + rule for rule in rules))
-    content = excerpt.file_span(Span(len(excerpt.text) - len(excerpt.text.lstrip()), len(excerpt.text.rstrip())))
-    opening, closing = source.text[item.start : content.start], source.text[content.end : item.end].rstrip()
-    margin = _margin(statement, item)
-    separator = source.newline + margin if _LIST_DASH.fullmatch(margin) else ", "
-    if not margin.strip():
-        separator = "," + source.newline + margin
-    end = content.end + len(closing)
-    items = (separator + opening + excerpt.escape(rule) + closing for rule in rules)
-    return Edit(source.locate(Span(end, end)), "".join(items))
-
-
-def removing(statement: Statement, model: Model) -> Edit | None:
-    """Takes the line too, if nothing else is on it. None where more than the rule would go."""
-    source = statement.excerpt.source
-    span = statement.file_span
-    if item := _list_item(statement, model):
-        if statement.excerpt.text.strip() != statement.text:
-            return None
-        start, end = item.start, item.start + len(written(item, source.text).rstrip())
-        if _LIST_DASH.fullmatch(margin := _margin(statement, item)):
-            span = Span(start - len(margin), end)
-        elif comma := _NEXT_ITEM.match(source.text, end):
-            span = Span(start, comma.end())
-        elif (previous := source.text[:start].rstrip()).endswith(('",', "',")):
-            return Edit(source.locate(Span(len(previous) - 1, end)), "")
-        else:
-            span = Span(start, end)
-    place = source.locate(span)
-    if source.line(place.line)[: place.column].strip() or source.line(place.end_line)[place.end_column :].strip():
-        return Edit(place, "")
-    return Edit(source.locate(Span(span.start - place.column, source.offset(place.end_line + 1, 0))), "")
-
-
-def _list_item(statement: Statement, model: Model) -> Span | None:
-    """Where a config has the string that holds this rule, with its quotes."""
-    source = statement.excerpt.source
-    if model.config is None or source.path != model.config.source.path:
-        return None
-    return source.span_of(model.config.inline_places[statement.excerpt.start])
-
-
-def _margin(statement: Statement, item: Span) -> str:
-    source = statement.excerpt.source
-    return source.text[item.start - source.position(item.start)[1] : item.start]

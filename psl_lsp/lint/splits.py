@@ -17,7 +17,7 @@ from psl_lsp.progress import Progress
 def check_split(model: Model, max_groundings: int | None, progress: Progress) -> list[Diagnostic]:
     """The findings in the model's own split. Without `max_groundings` no data is read."""
     sound, found = check_text(model)
-    if max_groundings is None or model.config is None:
+    if max_groundings is None or model.config is None or is_only_for_learning(model):
         return found
     from psl_lsp.lint.data_stage import check_data, ground_sound_rules
     from psl_lsp.model.data import load_facts
@@ -40,6 +40,16 @@ def check_learning_splits(
             if (found.location, found.code, found.severity) not in seen
         )
     return added
+
+
+def is_only_for_learning(model: Model) -> bool:
+    """Whether this is the split of inference in a config that has nothing for it, and targets only for learning."""
+    if model.config is None or model.split in model.config.first_use_of:
+        return False
+    splits = {
+        source.split for one in model.predicates.values() for source in one.sources if source.partition == "targets"
+    }
+    return model.split == "infer" and "learn" in splits and "all" not in splits
 
 
 def _learning_splits(model: Model) -> Iterator[Model]:

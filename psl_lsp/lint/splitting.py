@@ -4,31 +4,15 @@ from collections.abc import Sequence
 from itertools import product
 
 from psl_lsp.diagnostics import Fix
-from psl_lsp.lint.rewriting import adding_after, formula_span, has_comment, written
+from psl_lsp.lint.rewriting import formula_span, has_comment, written
+from psl_lsp.lint.whole_rules import adding_after
 from psl_lsp.model.model import Model
 from psl_lsp.source import Span, edited
 from psl_lsp.syntax.document import Statement
 from psl_lsp.syntax.keeping import while_in_use
-from psl_lsp.syntax.lexer import span_of, tokenize
 from psl_lsp.syntax.tree import Expression, Junction, LogicalRule, ungrouped
 
 _MAX_ALTERNATIVES = 16
-
-
-def operator_in(formula: Expression | None, operator: str, text: str) -> Span | None:
-    """Where a formula first uses `&` or `|`."""
-    junction = ungrouped(formula) if formula else None
-    if not isinstance(junction, Junction):
-        return None
-    if junction.operator != operator:
-        return next(filter(None, (operator_in(part, operator, text) for part in junction.parts)), None)
-    start, end = junction.parts[0].span.end, junction.parts[1].span.start
-    found = next(span_of(token) for token in tokenize(text[start:end]) if token.type != "COMMENT")
-    return Span(start + found.start, start + found.end)
-
-
-def is_clause(rule: LogicalRule, text: str) -> bool:
-    return not operator_in(rule.body, "|", text) and not operator_in(rule.head, "&", text)
 
 
 def split_fixes(statement: Statement, rule: LogicalRule, model: Model) -> list[Fix]:

@@ -1,8 +1,9 @@
-"""Which variable a misspelt one was meant to be."""
+"""What a variable was meant to be: another variable, or a constant."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
+from string import digits
 
 from psl_lsp.spelling import nearest
 from psl_lsp.syntax.tree import Atom, Rule, SummationVariable, Variable
@@ -45,3 +46,21 @@ def meant_variable(name: str, others: Iterable[str]) -> str | None:
         if len(other) >= _SHORTEST_WORD and abs(len(other) - len(name)) <= 1 and _MARKS.findall(other) == marks
     ]
     return nearest(name, alike, likeness=0.75) if alike else None
+
+
+def lone_sibling(name: str, rule: Rule) -> str | None:
+    """The one variable that occurs once and differs from this only in its number, as `Item2` does from `Item3`."""
+    counts = Counter(variable.name for variable in rule.all(Variable))
+    stem = name.rstrip(digits)
+    lone = [other for other, count in counts.items() if count == 1 and other != name and other.rstrip(digits) == stem]
+    return lone[0] if len(lone) == counts[name] == 1 else None
+
+
+def is_word(name: str) -> bool:
+    """Not a letter, or a letter with a number."""
+    return len(name.rstrip(digits)) > 1
+
+
+def looks_like_a_constant(name: str, rule: Rule) -> bool:
+    """A word in lower case, in a rule whose author starts variables in upper case."""
+    return is_word(name) and name[0].islower() and any(variable.name[0].isupper() for variable in rule.all(Variable))

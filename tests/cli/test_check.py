@@ -311,3 +311,23 @@ def test_a_diff_shows_no_password(folder, command, gap):
     assert "+{" in output
     assert "hunter2" not in output
     assert ("***" in output) == (gap == " ")
+
+
+def test_missing_targets_are_added_once_and_the_report_knows_them(folder):
+    write_model(folder, "1: Cold(A) => Frost(A)\n1: !Frost(A)\n", {"Cold/1": "hill; mill"}, {"Frost/1": "hill"})
+    assert records("--fix", "--unsafe-fixes") == []
+    assert (folder / "Frost_targets.txt").read_text(encoding="utf-8") == "hill\nmill\n"
+
+
+def test_a_config_that_only_learns_is_not_checked_for_inference(folder):
+    write_files(
+        folder,
+        """
+        //- model.yaml
+        rules: ["Cold(A) -> Frost(A) .", "1: !Frost(A)"]
+        predicates:
+          Cold/1: {observations: [[hill]]}
+          Frost/1: {targets: {learn: [[hill]]}, truth: {learn: [[hill]]}}
+        """,
+    )
+    assert [record["code"] for record in records()] == ["unlearned-weights"]

@@ -310,3 +310,17 @@ def test_a_negated_atom_is_not_offered_as_its_own_binder():
                  ^ unbound-variable: Add one like `ExistsRain(D)`.
         """
     )
+
+
+def test_unbound_variable_may_have_the_wrong_number_or_lack_its_quotes():
+    check(
+        """
+        1: Like(I1, I2) & Owns(P, I1) -> Owns(P, I3)
+                                                 ^^ unbound-variable: Did you mean `I2`?
+        1: Owns(P, I) & (I != cake) -> Glad(P)
+                              ^^^^ unbound-variable: Did you mean the constant `'cake'`?
+        1: Glad(P) -> Owns(P, Cake)
+                              ^^^^ unbound-variable: A constant needs quotes.
+        """,
+        only="unbound-variable",
+    )

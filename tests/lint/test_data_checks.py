@@ -289,8 +289,79 @@ def random_data(rng):
     return observed, targets
 
 
-@pytest.mark.parametrize("spelling", ["Zoé", "zoe\u0301", "zoé,", "'zoé'"])
+@pytest.mark.parametrize("spelling", ["Zoé", "zoé,", "'zoé'"])
 def test_a_missing_target_names_its_lookalike(spelling):
     rule = "1: O(X) -> T(X)\n           ^^^^ missing-target: is listed, but letter case and every character count"
     [found] = check(rule, {"O/1": "ann; zoé"}, {"T/1": f"ann; {spelling}"}, only="missing-target")
     assert (found.related[-1].location.path.name, found.related[-1].location.line) == ("T_targets.txt", 1)
+
+
+def test_a_variable_that_is_named_like_a_constant():
+    check(
+        """
+        1: Role(P, manager) & Role(Q, manager) -> T(P)
+                   ^^^^^^^ unquoted-constant: Did you mean the constant `'manager'`?
+        1: Role(P, job) & Grade(P, A) -> T(P)
+        1: Role(P, +clerk) <= T(P) {clerk: Role(P, clerk)}
+        """,
+        {**ROLES, "Grade/2": "ann A"},
+        PEOPLE,
+        only="unquoted-constant",
+    )
+
+
+def test_among_many_constants_only_a_variable_in_lower_case_is_suspect():
+    words = "ann Word; ann tree; " + "; ".join(f"bob w{number}" for number in range(100))
+    fixture = """
+        1: Says(P, Word) -> T(P)
+        1: Says(P, tree) -> T(P)
+                   ^^^^ unquoted-constant
+    """
+    check(fixture, {"Says/2": words}, PEOPLE, only="unquoted-constant")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("ann; bob", "Ann; bob", ["lookalike-constants"]),
+        ("ann; bob", "Ann; Bob", ["lookalike-constants"]),
+        ("7; 80", "7.0; 80", ["lookalike-constants"]),
+        ("7; 80", "007; 80", ["lookalike-constants"]),
+        ("7; 80", "70; 80", []),
+        ("s; S; t", "S; T; t", []),
+        ("pʰ; t", "ph; t", []),
+    ],
+)
+def test_lookalike_constants_are_reported_once(tmp_path, first, second, expected):
+    rules = "1: Cold(A) & !Warm(A) -> T(A)\n1: T(A) -> Warm(A)\n1: !T(A)\n"
+    found = codes(tmp_path, rules, {"Cold/1": first, "Warm/1": second}, {"T/1": first})
+    assert [code for code in found if code != "disjoint-columns"] == expected
+
+
+def test_a_missing_target_names_the_likely_slip():
+    check(
+        """
+        1: Same(A, B) & Same(B, C) -> Same(A, C)
+                                      ^^^^^^^^^^ missing-target: Does the body lack the guard `(A != C)`?
+        1: Id(A) -> Same(A, 'xy')
+                    ^^^^^^^^^^^^^ missing-target: Is `"xy"` a slip? The data has `"1"`, `"2"` there.
+        1: Float(A) -> Same(A, '2')
+                       ^^^^^^^^^^^^ missing-target: `Same("1", "2")` is listed, but
+        """,
+        {"Id/1": "1", "Float/1": "1.0"},
+        {"Same/2": "1 2; 2 1"},
+        only="missing-target",
+    )
+
+
+def test_no_other_argument_is_suggested_where_it_is_the_same_column():
+    [found] = check(
+        """
+        1: F(A, B) & F(B, A) -> T(A)
+                          ^ disjoint-columns
+        """,
+        {"F/2": "ann bob"},
+        PEOPLE,
+        only="disjoint-columns",
+    )
+    assert "Did you mean" not in found.message

@@ -231,3 +231,16 @@ def test_equivalent_rules_that_differ_only_in_constants_are_one_finding():
         """
     )
     assert [note.location.line for note in found.related] == [0, 3]
+
+
+def test_an_open_predicate_without_targets_is_not_one_sided():
+    check(
+        """
+        1: Near(A) -> Frost(A)
+        1: !Frost(A)
+        //- model.yaml
+        predicates:
+          Near/1: {force-open: true, observations: [[hill]]}
+          Frost/1: {targets: [[hill]]}
+        """
+    )

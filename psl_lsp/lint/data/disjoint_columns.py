@@ -25,7 +25,7 @@ from collections.abc import Iterator
 from psl_lsp.diagnostics import Diagnostic, Related
 from psl_lsp.lint.check import Check
 from psl_lsp.lint.data_stage import Grounded
-from psl_lsp.lint.evidence.columns import Slot, disjoint_slots, overlap, sample_of, strangers
+from psl_lsp.lint.evidence.columns import better_slot, disjoint_slots, sample_of, strangers
 from psl_lsp.model.forms import form_of
 
 CHECK = Check("disjoint-columns", "warning")
@@ -48,8 +48,7 @@ def _joins_without_a_match(grounded: Grounded) -> Iterator[Diagnostic]:
             swapped = (
                 f" Did you mean argument {other.position + 1} of `{slot.atom.name}`?"
                 for slot, partner in ((second, first), (first, second))
-                for other in _siblings(slot)
-                if other.atom is not partner.atom and overlap(catalog, other, partner)
+                if slot.atom is not partner.atom and (other := better_slot(catalog, slot, partner))
             )
             message = (
                 f"`{name}` joins {first} ({sample_of(catalog, first)}) with {second} ({sample_of(catalog, second)}). "
@@ -57,7 +56,3 @@ def _joins_without_a_match(grounded: Grounded) -> Iterator[Diagnostic]:
             )
             related = Related(statement.excerpt.locate(first.argument.span), f"`{name}` also stands here.")
             yield CHECK.at(statement.excerpt.locate(second.argument.span), message, [related])
-
-
-def _siblings(slot: Slot) -> list[Slot]:
-    return [slot._replace(position=position) for position in range(len(slot.atom.arguments))]

@@ -29,6 +29,7 @@ target Smokes/1: bob; cy
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,9 +40,10 @@ from psl_lsp.engine.grounding import GroundedRule
 from psl_lsp.engine.grounding.bindings import Bindings
 from psl_lsp.lint.check import Check
 from psl_lsp.lint.data_stage import Grounded
-from psl_lsp.lint.evidence.columns import disjoint_slots, likely_spelling, strangers
+from psl_lsp.lint.evidence.columns import better_slot, disjoint_slots, likely_spelling, sample_of, strangers
 from psl_lsp.lint.evidence.lookalikes import lookalike
 from psl_lsp.lint.evidence.wording import binding_at, constant_text, examples, listed_at, written
+from psl_lsp.lint.rewriting import in_body
 from psl_lsp.model.config import Config, DataSource, Predicate, Split, canonical
 from psl_lsp.model.data.appending import append_rows
 from psl_lsp.syntax.tokens import quote
@@ -98,9 +100,8 @@ def _report(need: _Need, predicate: Predicate, source: DataSource | None, additi
     origin = Related(source.location, "The targets are given here.") if source else None
     related = [origin or Related(predicate.location, f"`{predicate.name}` is declared here.")]
     facts = bindings.catalog.facts
-    if (
-        twin := lookalike(facts, predicate, next(_rows(atom, bindings.take(np.arange(1)), predicate)))
-    ) is not None and not suspicion:
+    twin = lookalike(facts, predicate, next(_rows(atom, bindings.take(np.arange(1)), predicate)))
+    if twin is not None and not corrections:
         advice = f"`{facts.text_of(twin)}` is listed, but letter case and every character count. Correct one, or add"
         related.append(listed_at(facts, twin))
     location = rule.statement.excerpt.locate(atom.span)
@@ -108,16 +109,23 @@ def _report(need: _Need, predicate: Predicate, source: DataSource | None, additi
 
 
 def _suspicion(need: _Need) -> tuple[str, list[Fix]]:
-    """A slip in the atom that would explain why nothing that it stands for is listed."""
-    form, catalog = need.rule.form, need.bindings.catalog
-    for stranger in strangers(form, catalog):
-        if stranger.slot.atom is need.atom and (meant := likely_spelling(catalog, stranger)):
-            edit = need.rule.statement.excerpt.edit(stranger.constant.span, quote(meant))
-            fix = Fix(f"Change to {constant_text(meant)}", (edit,), safe=False)
-            return f"Did you mean {constant_text(meant)} for {constant_text(stranger.constant.value)}?", [fix]
+    """A slip in the rule that would explain why none of these atoms is listed."""
+    form, catalog, excerpt = need.rule.form, need.bindings.catalog, need.rule.statement.excerpt
+    for stranger in (found for found in strangers(form, catalog) if found.slot.atom is need.atom):
+        constant = constant_text(stranger.constant.value)
+        if meant := likely_spelling(catalog, stranger):
+            fix = Fix(f"Change to {constant_text(meant)}", (excerpt.edit(stranger.constant.span, quote(meant)),), False)
+            return f"Did you mean {constant_text(meant)} for {constant}?", [fix]
+        return f"Is {constant} a slip? The data has {sample_of(catalog, stranger.slot)} there.", []
     for first, second in disjoint_slots(form, catalog):
-        if second.atom is need.atom and len(need.atom.arguments) > 1:
+        if second.atom is need.atom and better_slot(catalog, second, first):
             return f"Are the arguments in the wrong order? No constant of {first} is in {second}.", []
+    for left, right in combinations(need.atom.variables, 2):
+        if np.array_equal(need.bindings.codes(left), need.bindings.codes(right)):
+            guard = f"({left} != {right})"
+            edit = in_body(guard, form.rule, excerpt.text)
+            fixes = [Fix(f"Add the guard `{guard}`", (excerpt.edit(*edit),), safe=False)] if edit else []
+            return f"Does the body lack the guard `{guard}`?", fixes
     return "", []
 
 

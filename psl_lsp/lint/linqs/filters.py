@@ -9,12 +9,12 @@ from psl_lsp.lint.rewriting import (
     after,
     before,
     has_comment,
+    operator_in,
     unused_name,
     variables_in,
     with_space_before,
     written,
 )
-from psl_lsp.lint.splitting import operator_in
 from psl_lsp.model.forms import form_of
 from psl_lsp.source import Span, edited
 from psl_lsp.syntax.tree import (

@@ -19,7 +19,8 @@ from collections.abc import Iterator
 
 from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.lint.check import Check
-from psl_lsp.lint.splitting import operator_in, split_fixes
+from psl_lsp.lint.rewriting import operator_in
+from psl_lsp.lint.splitting import split_fixes
 from psl_lsp.model.model import Model
 from psl_lsp.syntax.document import Statement
 from psl_lsp.syntax.tree import LogicalRule

@@ -20,8 +20,9 @@ from collections.abc import Iterator
 
 from psl_lsp.diagnostics import Diagnostic, Fix, Related
 from psl_lsp.lint.check import Check
-from psl_lsp.lint.rewriting import line_of, removing
+from psl_lsp.lint.rewriting import line_of
 from psl_lsp.lint.text_stage import SoundRules
+from psl_lsp.lint.whole_rules import removing
 
 CHECK = Check("duplicate-rule", "warning")
 

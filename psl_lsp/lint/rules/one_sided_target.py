@@ -27,8 +27,8 @@ from string import ascii_uppercase
 
 from psl_lsp.diagnostics import Diagnostic, Fix
 from psl_lsp.lint.check import Check
-from psl_lsp.lint.rewriting import adding_after
 from psl_lsp.lint.text_stage import SoundRules
+from psl_lsp.lint.whole_rules import adding_after
 from psl_lsp.model.config import Predicate
 from psl_lsp.model.forms import form_of
 from psl_lsp.syntax.coefficients import fixed_value
@@ -44,6 +44,8 @@ def _one_sided(sound: SoundRules) -> Iterator[Diagnostic]:
     waiting = {
         key for key, predicate in model.predicates.items() if predicate.is_open(model.split) and not predicate.external
     }
+    # A predicate may be declared open and have no targets. If none has any, a program will give them.
+    waiting = {key for key in waiting if model.predicates[key].sources_of("targets", model.split)} or waiting
     if not waiting or not sound.is_whole:
         return
     pressures = set[tuple[str, str]]().union(*map(_pressures, (statement.rule for statement in sound.statements)))

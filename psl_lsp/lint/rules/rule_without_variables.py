@@ -19,8 +19,7 @@ The inequality has the same cost. Each of its atoms must be listed in the data.
 from collections.abc import Iterator
 
 from psl_lsp.lint.check import Check, Finding
-from psl_lsp.lint.rewriting import as_arithmetic, formula_span, variables_in
-from psl_lsp.lint.splitting import is_clause
+from psl_lsp.lint.rewriting import as_arithmetic, formula_span, is_clause, variables_in
 from psl_lsp.syntax.tree import LogicalRule, Rule
 
 CHECK = Check("rule-without-variables", "error")

@@ -19,8 +19,8 @@ from collections.abc import Iterator
 from psl_lsp.lint.bounds import fixed_form, never_passes
 from psl_lsp.lint.check import Check, Finding
 from psl_lsp.lint.rewriting import formula_span, shown
-from psl_lsp.model.forms import form_of
-from psl_lsp.syntax.tree import Rule
+from psl_lsp.model.forms import form_of, structure
+from psl_lsp.syntax.tree import Atom, Rule, walk
 
 CHECK = Check("tautology", "warning")
 
@@ -37,5 +37,12 @@ def _always_true(rule: Rule, text: str) -> Iterator[Finding]:
     if fixed is None or fixed.highest > fixed.slack or (form.equality and fixed.lowest < -fixed.slack):
         return
     cancelled = [term.atom for factor, term in fixed.terms if not factor and len(fixed.terms) < len(form.terms)]
-    reason = f"{shown(cancelled[0], text)} is on both sides" if cancelled else "atoms lie between 0 and 1"
+    reason = (
+        f"{shown(cancelled[0], text)} {_cancellation(cancelled[0], rule)}" if cancelled else "atoms lie between 0 and 1"
+    )
     yield Finding(formula_span(rule), f"This rule always holds, because {reason}. It has no effect.")
+
+
+def _cancellation(atom: Atom, rule: Rule) -> str:
+    sides = [side for side in rule.roots[:2] if structure(atom) in map(structure, walk(side))]
+    return "is on both sides" if len(sides) > 1 else "cancels itself"

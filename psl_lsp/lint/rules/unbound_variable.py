@@ -27,12 +27,10 @@ from typing import NamedTuple
 from psl_lsp.diagnostics import Diagnostic, Fix, listed
 from psl_lsp.lint.check import Check, Rewrite
 from psl_lsp.lint.declaring import declaration
-from psl_lsp.lint.rewriting import after, as_arithmetic, before, renaming, shown, written
-from psl_lsp.lint.splitting import is_clause, operator_in
-from psl_lsp.lint.typos import meant_variable
+from psl_lsp.lint.rewriting import as_arithmetic, in_body, is_clause, operator_in, quoting, renaming, shown, written
+from psl_lsp.lint.typos import is_word, lone_sibling, looks_like_a_constant, meant_variable
 from psl_lsp.model.forms import form_of
 from psl_lsp.model.model import Model
-from psl_lsp.source import Span
 from psl_lsp.syntax.document import Statement
 from psl_lsp.syntax.keeping import while_in_use
 from psl_lsp.syntax.tree import (
@@ -63,6 +61,7 @@ class _Unbound(NamedTuple):
     reason: str
     atoms: list[Atom]
     meant: str | None
+    is_constant: bool
     arithmetic: Rewrite | None
 
 
@@ -83,16 +82,20 @@ def _unbound_variables(statement: Statement, model: Model) -> Iterator[Diagnosti
         arithmetic = unbound.arithmetic if _needs_all_listed(rule, model) else None
         if unbound.meant:
             advice = f"Did you mean `{unbound.meant}`?"
+        elif unbound.is_constant:
+            advice = f"A word without quotes is a variable. Did you mean the constant `'{name}'`?"
         elif isinstance(rule, ArithmeticRule):
             advice = "Use it in an atom of the rule's sums."
         else:
             examples = listed([f"`{atom}`" for atom in [*binders, _existential(unbound, excerpt.text)]], "or")
             advice = f"Only a plain atom in the body or a negated one in the head binds it. Add one like {examples}"
             advice += ", or write the rule as arithmetic." if arithmetic else "."
+            advice += " A constant needs quotes." * is_word(name)
         renamed = renaming(rule, name, unbound.meant, safe=False) if unbound.meant else None
+        quoted = quoting(rule, name) if unbound.is_constant else None
         # The binders of other rules come last, since they may be evidence rather than lists.
         fixes = [
-            *(rewrite.placed(excerpt) for rewrite in (renamed, arithmetic) if rewrite),
+            *(rewrite.placed(excerpt) for rewrite in (renamed, quoted, arithmetic) if rewrite),
             *_existential_fixes(unbound, statement, model),
             *(rewrite.placed(excerpt) for atom in binders if (rewrite := _adding(atom, rule, excerpt.text))),
         ]
@@ -118,9 +121,17 @@ def _unbound_in(rule: Rule, text: str) -> list[_Unbound]:
     firsts = sorted({use.name: use for use in reversed(uses)}.values(), key=lambda use: use.span)
     for variable in firsts[:_REPORTED_PER_RULE]:
         atoms = [atom for atom in rule.all(Atom) if variable.name in _names(atom)]
-        meant = meant_variable(variable.name, sorted(known))
-        found.append(_Unbound(variable, _reason(atoms, rule, text), atoms * form.logical, meant, arithmetic))
+        meant = meant_variable(variable.name, sorted(known)) or _bound_sibling(variable.name, rule)
+        is_constant = looks_like_a_constant(variable.name, rule)
+        found.append(
+            _Unbound(variable, _reason(atoms, rule, text), atoms * form.logical, meant, is_constant, arithmetic)
+        )
     return found
+
+
+def _bound_sibling(name: str, rule: Rule) -> str | None:
+    sibling = lone_sibling(name, rule)
+    return sibling if sibling in form_of(rule).bound_variables else None
 
 
 def _reason(atoms: list[Atom], rule: Rule, text: str) -> str:
@@ -130,10 +141,10 @@ def _reason(atoms: list[Atom], rule: Rule, text: str) -> str:
         return f"{shown(atoms[0], text)} is in a filter, which finds no values"
     if not rule.body:
         return f"{shown(atoms[0], text)} is a head, and the rule has no body"
-    in_body = [literal for literal, _ in literals(rule.body)]
+    body = [literal for literal, _ in literals(rule.body)]
     places = {
-        "negated in the body": [shown(atom, text) for atom in atoms[:_NAMED] if atom in in_body],
-        "in the head": [shown(atom, text) for atom in atoms[:_NAMED] if atom not in in_body],
+        "negated in the body": [shown(atom, text) for atom in atoms[:_NAMED] if atom in body],
+        "in the head": [shown(atom, text) for atom in atoms[:_NAMED] if atom not in body],
     }
     return listed([f"{listed(some)} {'are' if some[1:] else 'is'} {place}" for place, some in places.items() if some])
 
@@ -199,12 +210,8 @@ def _existential_fixes(unbound: _Unbound, statement: Statement, model: Model) ->
 
 
 def _adding(atom: str, rule: Rule, text: str) -> Rewrite | None:
-    if not isinstance(rule, LogicalRule) or operator_in(rule.body, "|", text):
-        return None
-    edit: tuple[Span, str] = (
-        (after(rule.body.span), f" & {atom}") if rule.body else (before(rule.head.span), f"{atom} -> ")
-    )
-    return Rewrite(f"Bind it with `{atom}`", (edit,), safe=False)
+    edit = in_body(atom, rule, text)
+    return Rewrite(f"Bind it with `{atom}`", (edit,), safe=False) if edit else None
 
 
 def _needs_all_listed(rule: Rule, model: Model) -> bool:
