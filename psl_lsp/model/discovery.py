@@ -22,9 +22,7 @@ def configs_for(rule_file: Path, split: Split, read: Reader) -> tuple[Path | Non
         return saved, []
     free: list[Path] = []
     for folder in folders_above(rule_file):
-        named = {
-            path: rules for path in _files_in(folder, CONFIG_SUFFIXES) if (rules := _rules_of(path, read)) is not None
-        }
+        named = _configs_in(folder, read)
         if naming := [path for path, rules in named.items() if rule_file in rules]:
             return _decided(naming)
         free += [path for path, rules in named.items() if not rules]
@@ -83,12 +81,32 @@ def folders_above(path: Path) -> Iterator[Path]:
             return
 
 
-def _files_in(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
+def _files_in(folder: Path, suffixes: tuple[str, ...]) -> tuple[Path, ...]:
     try:
         names = os.listdir(folder)  # noqa: PTH208 (A `Path` for each file of a data folder costs too much.)
     except OSError:
-        return []
-    return [folder / name for name in sorted(name for name in names if name.lower().endswith(suffixes))]
+        return ()
+    return _paths(folder, tuple(names), suffixes)
+
+
+@lru_cache(maxsize=16)
+def _paths(folder: Path, names: tuple[str, ...], suffixes: tuple[str, ...]) -> tuple[Path, ...]:
+    return tuple(folder / name for name in sorted(name for name in names if name.lower().endswith(suffixes)))
+
+
+def _configs_in(folder: Path, read: Reader) -> dict[Path, frozenset[Path]]:
+    """Each with the files from which it takes rules. Many rule files in a folder must not each have them all read."""
+    paths = _files_in(folder, CONFIG_SUFFIXES)
+    return _configs_on_disk(paths, tuple(map(stamp_of, paths))) if read is read_source else _configs_among(paths, read)
+
+
+@lru_cache(maxsize=16)
+def _configs_on_disk(paths: tuple[Path, ...], stamps: tuple[object, ...]) -> dict[Path, frozenset[Path]]:
+    return _configs_among(paths, read_source)
+
+
+def _configs_among(paths: tuple[Path, ...], read: Reader) -> dict[Path, frozenset[Path]]:
+    return {path: rules for path in paths if (rules := _rules_of(path, read)) is not None}
 
 
 def _rules_of(path: Path, read: Reader) -> frozenset[Path] | None:

@@ -53,21 +53,21 @@ def is_psl_config(source: Source) -> bool:
     """Whether a file has `predicates` in PSL's sense. One with errors counts if that much can be made out."""
     if source.path.suffix.lower() not in CONFIG_SUFFIXES:
         return False
-    if (len(source.text) > SHORT_FILE and not starts_like_config(source.text)) or not _PREDICATES_KEY.search(
-        source.text
-    ):
+    if len(source.text) > SHORT_FILE and not starts_like_config(source.text):
+        return False
+    if not _PREDICATES_KEY.search(source.text):
         return False
     root = parse_tree(source).root
     if not isinstance(root, Mapping) or (predicates := root.get("predicates")) is None:
         return False
     if not isinstance(predicates, Mapping) and not is_null(predicates):
         return False
-    declarations = predicates.entries if isinstance(predicates, Mapping) else []
+    declarations = list(predicates.effective().values()) if isinstance(predicates, Mapping) else []
     if any(_SIGNATURE.fullmatch(key.text) for key, _ in declarations):
         return True
-    if not all(key.text in _KEYS for key, _ in root.entries):
+    if not root.effective().keys() <= _KEYS:
         return False
-    properties = {key.text for _, value in declarations if isinstance(value, Mapping) for key, _ in value.entries}
+    properties = {name for _, value in declarations if isinstance(value, Mapping) for name in value.effective()}
     is_data_file = source.path.suffix.lower() == ".data"
     return is_data_file or not declarations or not properties.isdisjoint(set(PREDICATE_KEYS) - {"name", "type"})
 

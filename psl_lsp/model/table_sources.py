@@ -1,6 +1,7 @@
 """The entries of a config that name a table with columns: in a CSV or Parquet file, or in a database."""
 
 import re
+from pathlib import Path
 
 from psl_lsp.files import named_path
 from psl_lsp.model.config import DataSource, Partition, Query, Split
@@ -10,6 +11,7 @@ from psl_lsp.model.markup.shapes import fields_of, items_of, path_of, scalar_of
 EXPORT_ADVICE = "`psl-lsp export` writes the model as files that it runs."
 
 _KEYS = ("file", "columns", "database", "schema", "table", "query")
+_SPREADSHEETS = (".xlsx", ".xls", ".ods")
 _SQLITE = re.compile(r"sqlite:///([^?\x00-\x1f]+)")
 _VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)\}", re.ASCII)
 
@@ -18,7 +20,7 @@ def data_source(tree: Tree, node: Node, partition: Partition, split: Split) -> D
     """`node` is a path, or a mapping that names a table."""
     if isinstance(node, Mapping):
         return _table_source(tree, node, partition, split)
-    if (path := path_of(tree, node)) is None:
+    if (path := _data_path(tree, node)) is None:
         return None
     source = DataSource(partition, split, path, tree.locate(node))
     if source.is_parquet:
@@ -26,12 +28,20 @@ def data_source(tree: Tree, node: Node, partition: Partition, split: Split) -> D
     return source
 
 
+def _data_path(tree: Tree, node: Node) -> Path | None:
+    path = path_of(tree, node)
+    if path and path.suffix.lower() in _SPREADSHEETS:
+        tree.error(node, "A spreadsheet cannot be read. Save the sheet as CSV in UTF-8, and name that file.")
+        return None
+    return path
+
+
 def _table_source(tree: Tree, node: Mapping, partition: Partition, split: Split) -> DataSource | None:
     fields = fields_of(tree, node, _KEYS)
     names = [scalar_of(tree, item, "a column's name") for item in items_of(tree, fields.pop("columns", None), "a list")]
     columns = tuple(name.text for name in names if name)
     if fields.keys() == {"file"}:
-        if (path := path_of(tree, fields["file"])) is None:
+        if (path := _data_path(tree, fields["file"])) is None:
             return None
         tree.differs(node, f"LINQS takes only the bare path of a tab-separated file. {EXPORT_ADVICE}")
         return DataSource(partition, split, path, tree.locate(fields["file"]), columns)

@@ -217,7 +217,7 @@ def test_random_files_agree_with_a_plain_reading(tmp_path, monkeypatch, seed):
     monkeypatch.setattr("psl_lsp.model.data.lines._CHUNK", chance.choice([1, 200, 10**6]))
     monkeypatch.setattr(columns, "_FEWEST_PACKED_CELLS", chance.choice([0, 0, 3, 500]))
     if seed % 4 == 0:
-        monkeypatch.setattr(columns, "_MIXER", 0)  # Makes hashes collide.
+        monkeypatch.setattr("psl_lsp.model.data.packing._MIXER", 0)  # Makes hashes collide.
     arity = chance.choice([1, 2, 3, 14])
     words = ["".join(chance.choices("abʃ😀", k=chance.randint(1, chance.choice([2, 9, 40])))) for _ in range(60)]
     expected = {

@@ -1,15 +1,17 @@
 """One numbering for the constants of all sources."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, filterfalse
+from itertools import filterfalse
 
 import numpy as np
 
 from psl_lsp.arrays import Ints
 from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.model.config import composed
+from psl_lsp.model.data.columns import column_of
+from psl_lsp.model.data.packing import PackedTexts, inverse_of, merged
 from psl_lsp.model.data.rows import Part, Rows
 from psl_lsp.model.markup.nodes import shortened
 from psl_lsp.syntax.tokens import quote
@@ -32,21 +34,18 @@ class Coding:
 
 
 def code_constants(parts: list[Part]) -> Coding:
-    every = list(chain.from_iterable(column for part in parts for column in part.rows.constants))
-    if respelt := _respellings(every):
-        every = list(map(respelt.get, every, every))
-    # Asking for the index gets a merge sort, which makes use of the columns that are sorted already.
-    constants, _, codes = np.unique(np.array(every, object), return_index=True, return_inverse=True)
-    sizes = np.array([sum(map(len, part.rows.constants)) for part in parts], np.int64)
+    columns = [column for part in parts for column in part.rows.constants]
+    constants, codes, respelt = _sorted_union(columns)
+    in_order = iter(codes)
+    by_rows = {part.rows: [next(in_order) for _ in part.rows.constants] for part in parts}
     is_stray = np.ones(len(constants), np.bool_)
-    is_stray[codes[np.repeat(np.array([part.partition != "truth" for part in parts], np.bool_), sizes)]] = False
-    order = np.argsort(is_stray, kind="stable")
-    ranks = np.empty(len(order), np.int32)
-    ranks[order] = np.arange(len(order))
-    ends = np.cumsum([len(column) for part in parts for column in part.rows.constants], dtype=np.int64)
-    columns = iter(np.split(ranks[codes], ends))
-    by_rows: dict[Rows, list[Ints]] = {part.rows: [next(columns) for _ in part.rows.constants] for part in parts}
-    return Coding(constants[order].tolist(), int(np.count_nonzero(~is_stray)), by_rows, respelt)
+    for column in (column for part in parts if part.partition != "truth" for column in by_rows[part.rows]):
+        is_stray[column] = False
+    if is_stray.any():
+        order = np.argsort(is_stray, kind="stable")
+        constants, places = list(map(constants.__getitem__, order.tolist())), inverse_of(order)
+        by_rows = {rows: [places[column] for column in found] for rows, found in by_rows.items()}
+    return Coding(constants, int(np.count_nonzero(~is_stray)), by_rows, respelt)
 
 
 def respelling_findings(part: Part, coding: Coding) -> Iterator[Diagnostic]:
@@ -64,7 +63,25 @@ def respelling_findings(part: Part, coding: Coding) -> Iterator[Diagnostic]:
             return
 
 
-def _respellings(texts: list[str]) -> dict[str, str]:
+def _sorted_union(columns: list[Sequence[str]]) -> tuple[list[str], list[Ints], dict[str, str]]:
+    """The distinct texts in order, the place of each column's texts among them, and the spellings given up."""
+    packed, batches = merged([column for column in columns if isinstance(column, PackedTexts)])
+    packed, places = packed.sorted()
+    plain = column_of([text for column in columns if not isinstance(column, PackedTexts) for text in column])
+    texts = [*packed, *plain.texts]
+    codes = np.arange(len(texts), dtype=np.int32)
+    if (respelt := _respellings(texts)) or plain.texts:
+        # Asking for the index gets a merge sort, which makes use of the texts that are in order already.
+        spellings = np.array(list(map(respelt.get, texts, texts)), object)
+        distinct, _, inverse = np.unique(spellings, return_index=True, return_inverse=True)
+        texts, codes = distinct.tolist(), inverse.astype(np.int32)
+    ends = np.cumsum([len(column) for column in columns if not isinstance(column, PackedTexts)], dtype=np.int64)
+    of_plain = iter(np.split(codes[len(packed) + plain.codes], ends))
+    of_packed = (codes[places[batch]] for batch in batches)
+    return texts, [next(of_packed if isinstance(column, PackedTexts) else of_plain) for column in columns], respelt
+
+
+def _respellings(texts: Iterable[str]) -> dict[str, str]:
     """Text that Unicode encodes in several ways keeps the way that the data has, unless it has more than one."""
     accented = set(filterfalse(str.isascii, texts))
     unusual = {text: usual for text in accented if (usual := composed(text)) != text}

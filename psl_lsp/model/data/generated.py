@@ -40,7 +40,7 @@ def generate(
         return nothing("error", f"{message} Use narrower types, or list the targets that matter.")
     wanted = np.flatnonzero(_unlisted(constants, parts[predicate.key]))
     codes = [(wanted // math.prod(sizes[at + 1 :]) % size).astype(np.int32) for at, size in enumerate(sizes)]
-    return Rows(constants, list(codes), np.ones(len(wanted)), np.zeros(len(wanted), np.int32), [])
+    return Rows(list(constants), list(codes), np.ones(len(wanted)), np.zeros(len(wanted), np.int32), [])
 
 
 def _spellings(domain: Domain, column: ArgumentType, parts: Mapping[str, list[Part]]) -> dict[str, str | None]:

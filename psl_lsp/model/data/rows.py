@@ -9,7 +9,7 @@ import numpy as np
 from psl_lsp.arrays import Floats, Ints
 from psl_lsp.diagnostics import Diagnostic, Severity, counted, errors_in
 from psl_lsp.model.config import ArgumentType, Partition, Predicate, canonical
-from psl_lsp.model.data.columns import Column, GrowingColumn, Packed, unpacked
+from psl_lsp.model.data.columns import Column, GrowingColumn
 from psl_lsp.model.facts import row_location
 from psl_lsp.model.markup.nodes import shortened
 from psl_lsp.source import Location
@@ -25,7 +25,7 @@ class Rows:
     If it `may_have_header`, nothing in the file itself tells whether its first row is one.
     """
 
-    constants: list[list[str]]
+    constants: list[Sequence[str]]
     codes: list[Ints]
     values: Floats
     places: Ints
@@ -66,13 +66,13 @@ class RowReader:
         self._rejected_count = 0
         self._has_decimal_commas = False
 
-    def add(self, columns: Sequence[Column | Packed], places: Ints) -> None:
+    def add(self, columns: Sequence[Column], places: Ints) -> None:
         """`columns` are the arguments, and perhaps then the values."""
         arity = self.predicate.arity
         for argument, column in zip(self._arguments, columns[:arity], strict=True):
             argument.add(column)
         has_values = len(columns) > arity
-        self._values.append(self._read_values(unpacked(columns[arity]), places) if has_values else np.ones(len(places)))
+        self._values.append(self._read_values(columns[arity], places) if has_values else np.ones(len(places)))
         self._places.append(places)
 
     def add_numbers(self, arguments: Sequence[Column], values: Floats, places: Ints) -> None:
@@ -93,10 +93,11 @@ class RowReader:
 
     def finish(self) -> Rows:
         values, places = np.concatenate(self._values), np.concatenate(self._places, dtype=np.int32)
+        # The batches go as soon as they are joined, to keep the peak of memory low.
         self._values, self._places = [], []
         constants, codes = [], []
-        for argument, column_type in zip(self._arguments, self.predicate.types, strict=True):
-            texts, local = argument.finish()
+        for column_type in self.predicate.types:
+            texts, local = self._arguments.pop(0).finish()
             codes.append(local)
             constants.append(self._typed(texts, column_type, local, values, places))
         for place, reason in self._rejected[:MAX_REPORTED_ROWS]:
@@ -139,7 +140,9 @@ class RowReader:
             return f"`{shortened(cell)}` is not a number. `{name}` has {arguments}, and then a value from 0 to 1."
         return f"A value of `{name}` must be from 0 to 1, but this one is {shortened(cell)}."
 
-    def _typed(self, texts: list[str], column: ArgumentType, codes: Ints, values: Floats, places: Ints) -> list[str]:
+    def _typed(
+        self, texts: Sequence[str], column: ArgumentType, codes: Ints, values: Floats, places: Ints
+    ) -> Sequence[str]:
         """A column's constants in their canonical spelling. Rows with no such constant get the value NaN."""
         if column in ("UniqueStringID", "String"):
             return texts

@@ -10,6 +10,7 @@ from psl_lsp.arrays import Ints
 from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.model.config import Predicate
 from psl_lsp.model.data.constants import Coding
+from psl_lsp.model.data.packing import tab_terminated
 from psl_lsp.model.data.rows import Part, Rows
 from psl_lsp.model.markup.nodes import shortened
 from psl_lsp.syntax.tokens import quote
@@ -46,7 +47,7 @@ def first_slip(rows: Rows, predicate: Predicate, width: int) -> tuple[int, str] 
     for column, (constants, codes) in enumerate(zip(rows.constants, rows.codes, strict=True)):
         if not constants or predicate.types[column] == "Double":
             continue
-        joined = "\t".join(["", *constants, ""])
+        joined = "\t" + tab_terminated(constants)
         for pattern, message in _SLIPS + _LAST_COLUMN_SLIPS * (column + 1 == width):
             if pattern.search(joined):
                 row = np.argmax(np.array([bool(pattern.search(f"\t{text}\t")) for text in constants])[codes])

@@ -45,10 +45,18 @@ class Row(Node):
 
 @dataclass(slots=True, eq=False)
 class Mapping(Node):
+    """`entries` are as written. Those that a YAML merge key among them brings in are `merged`."""
+
     entries: list[tuple[Scalar, Node]]
+    merged: dict[str, tuple[Scalar, Node]] = field(default_factory=dict)
+
+    def effective(self) -> dict[str, tuple[Scalar, Node]]:
+        """The entry that counts for each key: the last one written, as in LINQS, or else a merged one."""
+        return self.merged | {key.text: (key, value) for key, value in self.entries if not is_merge_key(key)}
 
     def get(self, name: str) -> Node | None:
-        return next((value for key, value in reversed(self.entries) if key.text == name), None)
+        entry = self.effective().get(name)
+        return entry[1] if entry else None
 
 
 @dataclass
@@ -91,6 +99,10 @@ def check_depth(tree: Tree, depth: int, offset: int) -> None:
 
 def is_null(node: Node | None) -> bool:
     return node is None or (isinstance(node, Scalar) and not node.style and node.text in ("", "~", "null"))
+
+
+def is_merge_key(key: Scalar) -> bool:
+    return key.text == "<<" and not key.style
 
 
 def cell_of(scalar: Scalar) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from psl_lsp.diagnostics import Fix, listed
 from psl_lsp.files import named_path
-from psl_lsp.model.markup.nodes import Items, Mapping, Node, Scalar, Tree, is_null, shortened
+from psl_lsp.model.markup.nodes import Items, Mapping, Node, Scalar, Tree, is_merge_key, is_null, shortened
 from psl_lsp.source import Span
 from psl_lsp.spelling import nearest
 
@@ -15,13 +15,12 @@ _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 
 
 def entries_of(tree: Tree, node: Node | None, what: str) -> list[tuple[Scalar, Node]]:
-    """Of a repeated key the last counts, as in LINQS."""
     if not isinstance(node, Mapping):
         _expect(tree, node, what)
         return []
-    last = {key.text: (key, value) for key, value in node.entries}
+    last = node.effective()
     for key, _ in node.entries:
-        if (winner := last[key.text][0]) is not key:
+        if not is_merge_key(key) and (winner := last[key.text][0]) is not key:
             line = tree.locate(winner).line + 1
             message = f"This entry has no effect, because `{shortened(key.text)}` is given again on line {line}."
             tree.report("bad-config", "warning", key, message)

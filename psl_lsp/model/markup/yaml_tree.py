@@ -17,6 +17,7 @@ from psl_lsp.model.markup.nodes import (
     Tree,
     cell_of,
     check_depth,
+    is_merge_key,
     shortened,
 )
 from psl_lsp.source import Source, Span
@@ -68,7 +69,7 @@ class _Builder:
         self.aliased = 0
         self.starts: list[int] = []
         self.ends: list[int] = []
-        # The `.data` reader of LINQS resolves aliases. Its config reader does not.
+        # The `.data` reader of LINQS resolves aliases and merge keys. Its config reader does not.
         self.resolves_aliases = source.path.suffix.lower() == ".data"
 
     def build(self) -> int | None:
@@ -137,6 +138,19 @@ class _Builder:
             self.tree.error(key, "Expected a name as the key.")
         self.fill(value, event, depth)
         mapping.end = max(value.end, event.end_mark.index)
+        if isinstance(key, Scalar) and is_merge_key(key):
+            self.merge(mapping, key, value)
+
+    def merge(self, mapping: Mapping, key: Scalar, value: Node) -> None:
+        """Of several mappings, the first to have a key gives its value."""
+        for other in value.items if isinstance(value, Items) else [value]:
+            if not isinstance(other, Mapping):
+                self.tree.error(key, "Expected a mapping to merge, or a list of mappings.")
+                return
+            for name, entry in other.effective().items():
+                mapping.merged.setdefault(name, entry)
+        if not self.resolves_aliases:
+            self.tree.differs(key, "LINQS refuses the merge key `<<`, except in a `.data` file.")
 
     def item(self, parent: Items, event: Any, depth: int) -> None:
         item = self.open(event)
