@@ -71,22 +71,24 @@ export function PlaceLink({ place }: { place: Place | null }) {
 
 /** Whatever sets an atom apart from a target that the rules alone have settled. */
 export function Marks({ atom }: { atom: Atom }) {
-  const marks = [
-    atom.decision && DECIDED[atom.decision],
-    atom.kind !== "target" && { icon: "eye", word: atom.kind },
-    atom.undecided && { icon: "arrow-both", word: "undecided" },
-  ];
   return (
     <>
-      {marks.map(
-        (mark) =>
-          mark && (
-            <span key={mark.word} class={`mark ${mark.word}`} title={mark.word}>
-              <Icon name={mark.icon} />
-              <span>{mark.word}</span>
-            </span>
-          ),
-      )}
+      {atom.decision && <Mark {...DECIDED[atom.decision]} />}
+      {atom.kind !== "target" && <Mark icon="eye" word={atom.kind} />}
+      {atom.undecided && <Undecided />}
     </>
+  );
+}
+
+export function Undecided() {
+  return <Mark icon="arrow-both" word="undecided" title="Undecided: the rules allow other beliefs just as well" />;
+}
+
+export function Mark({ icon, word, title = word }: { icon: string; word: string; title?: string }) {
+  return (
+    <span class={`mark ${word}`} title={title}>
+      <Icon name={icon} />
+      <span>{word}</span>
+    </span>
   );
 }

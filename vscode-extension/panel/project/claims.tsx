@@ -2,9 +2,9 @@
 
 import type { ComponentChildren } from "preact";
 import type { Step } from "../../src/protocol/pipelines";
-import { Button, Icon, IconButton, Select } from "../parts/controls";
+import { Button, IconButton, Select } from "../parts/controls";
 import { belief, percent } from "../parts/format";
-import { DECIDED } from "../parts/text";
+import { DECIDED, Mark, Undecided } from "../parts/text";
 import { type Claim, decisionOn, editor, kept, running } from "./state";
 import type { Column } from "./Table";
 
@@ -55,25 +55,7 @@ export function Belief({ claim }: { claim: Claim }) {
 
 export function Decided({ atom }: { atom: string }) {
   const decision = decisionOn(atom);
-  if (!decision) {
-    return null;
-  }
-  const { icon, word } = DECIDED[decision.kind];
-  return (
-    <span class={`mark ${word}`} title={word}>
-      <Icon name={icon} />
-      <span>{word}</span>
-    </span>
-  );
-}
-
-function Undecided() {
-  return (
-    <span class="mark undecided" title="Undecided: the rules allow other beliefs just as well">
-      <Icon name="arrow-both" />
-      <span>undecided</span>
-    </span>
-  );
+  return decision ? <Mark {...DECIDED[decision.kind]} /> : null;
 }
 
 export function TakeBack({ decision: { kind, atom, phase } }: { decision: Step }) {

@@ -36,7 +36,11 @@ export class ProjectPanels {
         this.post(file, { type: "findings", findings });
         return this.sendProject(file);
       }),
-      workspace.onDidSaveTextDocument(({ fileName }) => this.sendProject(fileName)),
+      workspace.onDidSaveTextDocument(({ uri }) => {
+        // By URI, because server and editor may write a drive's letter in different cases.
+        const file = [...this.views.keys()].find((file) => uriOf(file) === uri.toString());
+        return file && this.sendProject(file);
+      }),
     ];
   }
 

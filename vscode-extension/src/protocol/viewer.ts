@@ -1,10 +1,9 @@
 /** The panel's requests. psl_lsp/server/viewer/protocol.py and psl_lsp/explain/views.py say what each field means. */
 
-import type { Decision, Failure, Piece, Reason, Requests } from "./generated/viewer";
+import type { Decision, Failure, Piece, Requests } from "./generated/viewer";
 
 export type * from "./generated/viewer";
 
-export type Direction = Reason["direction"];
 export type DecisionKind = Decision["kind"];
 export type Text = Piece[];
 export type RunPair = Pick<Params<"compare">, "before" | "after">;

@@ -18,7 +18,7 @@ import { inert, messageOf } from "../messages";
 import type { Options, StatusParams } from "../protocol/generated/server";
 import type { ProjectStatus } from "../protocol/pipelines";
 import { installServer, ownEnvironment } from "./installation";
-import { findServer } from "./programs";
+import { findServer, programIn, SERVER } from "./programs";
 
 /** The only commands that a link in a hover can call. */
 const LINKED_COMMANDS = ["psl.openAtom", "psl.openRule"];
@@ -108,13 +108,18 @@ export class Server {
   }
 
   private async launch(): Promise<LanguageClient | undefined> {
-    this.isMissing = false;
+    const own = programIn(ownEnvironment(this.context), SERVER);
+    let command: string | undefined;
     try {
-      const command = findServer(ownEnvironment(this.context));
+      command = findServer(own);
       this.isMissing = command === undefined;
       return command ? await this.connectTo(command) : undefined;
     } catch (error) {
-      this.complain(error);
+      // Our own environment breaks when its Python is removed or upgraded. Installing it anew mends it.
+      this.isMissing = command === own;
+      if (!this.isMissing) {
+        this.complain(error);
+      }
       return undefined;
     }
   }
@@ -183,13 +188,25 @@ export class Server {
     if (choice === "Set Path") {
       await openPathSetting();
     } else if (choice === "Install") {
-      this.installing ??= installServer(this.context, this.log)
-        .then(() => this.restart())
+      this.installing ??= this.install()
         .catch((error) => void this.complain(error))
         .finally(() => {
           this.installing = undefined;
         });
       await this.installing;
+    }
+  }
+
+  private async install(): Promise<void> {
+    // Another window may have installed it since the question was asked.
+    if (this.isMissing) {
+      await this.restart();
+    }
+    if (this.isMissing && (await installServer(this.context, this.log))) {
+      await this.restart();
+      if (this.isMissing) {
+        throw new Error("psl-lsp is installed, but does not start. The log has what it said.");
+      }
     }
   }
 

@@ -1,12 +1,11 @@
 /** Installing the wheel that the extension carries into a Python environment of its own. */
 
 import { spawn } from "node:child_process";
-import { existsSync } from "node:fs";
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { type ExtensionContext, type LogOutputChannel, ProgressLocation, window } from "vscode";
 import { messageOf } from "../messages";
-import { programIn, programsOnPath, SERVER } from "./programs";
+import { programIn, programsOnPath } from "./programs";
 
 /** `py` is Windows's launcher, which starts the newest Python 3, on the PATH or not. */
 const PYTHONS = ["python3", "python", "py", "python3.14", "python3.13", "python3.12", "python3.11"];
@@ -21,18 +20,14 @@ export function ownEnvironment(context: ExtensionContext): string {
   return join(context.globalStorageUri.fsPath, "environments", context.extension.packageJSON.version);
 }
 
-/** If it fails or the user cancels it, no half-made environment stays behind. */
-export async function installServer(context: ExtensionContext, log: LogOutputChannel): Promise<void> {
+/** Resolves to false if the user cancels. Whatever goes wrong, no half-made environment stays behind. */
+export async function installServer(context: ExtensionContext, log: LogOutputChannel): Promise<boolean> {
   const environment = ownEnvironment(context);
-  // Another window may have answered the same question first.
-  if (existsSync(programIn(environment, SERVER))) {
-    return;
-  }
   const home = dirname(environment);
   // Windows refuses to remove an older version while its server runs, which is no reason to fail.
   const clear = () => rm(home, { recursive: true, force: true, maxRetries: 3 }).catch((error) => log.warn(error));
   const options = { location: ProgressLocation.Notification, title: "Installing psl-lsp", cancellable: true };
-  await window.withProgress(options, async (progress, cancellation) => {
+  return window.withProgress(options, async (progress, cancellation) => {
     const abort = new AbortController();
     cancellation.onCancellationRequested(() => abort.abort());
     const python: Python = (program, ...args) => run(program, ["-I", ...args], home, abort.signal, log);
@@ -44,11 +39,13 @@ export async function installServer(context: ExtensionContext, log: LogOutputCha
       progress.report({ message: "downloading its libraries" });
       const pip = ["-m", "pip", "install", "--no-input", "--disable-pip-version-check"];
       await python(programIn(environment, "python"), ...pip, await wheelOf(context));
+      return true;
     } catch (error) {
       await clear();
-      if (!abort.signal.aborted) {
-        throw new Error(`psl-lsp could not be installed. ${messageOf(error)}`);
+      if (abort.signal.aborted) {
+        return false;
       }
+      throw new Error(`psl-lsp could not be installed. ${messageOf(error)}`);
     }
   });
 }

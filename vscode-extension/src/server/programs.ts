@@ -9,19 +9,15 @@ const WINDOWS = process.platform === "win32";
 export const SERVER = "psl-lsp";
 const ENVIRONMENT_FOLDERS = [".venv", "venv"];
 
-/** The setting wins, then a trusted workspace's environment, the PATH, and the extension's own environment. */
-export function findServer(ownEnvironment: string): string | undefined {
+/** The setting wins, then a trusted workspace's environment, the PATH, and the extension's `own`. */
+export function findServer(own: string): string | undefined {
   // In an untrusted workspace, VS Code gives the user's value alone: the manifest restricts this setting.
   const configured = workspace.getConfiguration("psl").get("server.path", "").trim();
   if (configured) {
     return configuredProgram(configured);
   }
   const environments = trustedFolders().flatMap((folder) => ENVIRONMENT_FOLDERS.map((name) => join(folder, name)));
-  return [
-    ...environments.map((environment) => programIn(environment, SERVER)),
-    ...onPath(SERVER),
-    programIn(ownEnvironment, SERVER),
-  ].find(mayRun);
+  return [...environments.map((environment) => programIn(environment, SERVER)), ...onPath(SERVER), own].find(mayRun);
 }
 
 export function programsOnPath(name: string): string[] {
