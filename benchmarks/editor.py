@@ -84,8 +84,8 @@ def time_requests(models: list[Path]) -> None:
             with Client(copy) as client:
                 columns.append(dict(request_times(client)))
     print("| Request (ms) |", *(f"{model.parent.name} |" for model in models), f"\n|---|{'--:|' * len(models)}")
-    for name in columns[0]:
-        print(f"| `{name}` |", *(f"{1000 * column[name]:,.0f} |" for column in columns))
+    for name in max(columns, key=len):
+        print(f"| `{name}` |", *(f"{1000 * column[name]:,.0f} |" if name in column else "|" for column in columns))
 
 
 def request_times(client: "Client") -> list[tuple[str, float]]:
@@ -115,8 +115,10 @@ def request_times(client: "Client") -> list[tuple[str, float]]:
     panel("groundRules", rule=0)
     panel("subject", uri=uri, line=0)
     panel("decide", kind="prefer", atom=atom, value=0.5)
-    for request in ("decisions", "compare", "undo", "redo", "scores", "contributions"):
+    for request in ("decisions", "compare", "undo", "redo"):
         panel(request)
+    if panel("scores"):
+        panel("contributions")
     panel("whatIf", weights={"0": 0.5})
     panel("saveRun", name="trial")
     panel("runs")

@@ -1,8 +1,6 @@
 """A plain message and an exit status for each way in which a command can fail or be stopped."""
 
-import errno
 import os
-import re
 import signal
 import sys
 import threading
@@ -14,6 +12,7 @@ import click
 
 from psl_lsp.cli.escaping import printable
 from psl_lsp.diagnostics import ModelError, UsageError
+from psl_lsp.system_errors import described, is_lack_of_memory
 
 _MODEL_AT_FAULT = 1
 _CALL_AT_FAULT = 2
@@ -21,9 +20,6 @@ _CALL_AT_FAULT = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 _TERMINATED = 143
-
-# Under a cap on memory, loading a library or starting a thread can be the first thing that fails.
-_LACK_OF_MEMORY = re.compile(r"failed to map segment|cannot map zero-fill|[Cc]annot allocate|start new thread")
 
 
 class _Terminated(SystemExit):
@@ -52,11 +48,11 @@ def plain_failures() -> Iterator[None]:
     except BrokenPipeError:
         sys.exit(_PIPE_CLOSED)
     except Exception as error:
-        if _is_lack_of_memory(error):
+        if is_lack_of_memory(error):
             _fail("There is not enough memory for this model.", _MODEL_AT_FAULT)
         if not isinstance(error, OSError):
             raise
-        _fail(_described(error), _CALL_AT_FAULT)
+        _fail(described(error), _CALL_AT_FAULT)
 
 
 @contextmanager
@@ -83,21 +79,6 @@ def _flush_output() -> None:
         except OSError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
             raise
-
-
-def _is_lack_of_memory(error: BaseException | None) -> bool:
-    while error is not None:
-        if isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno == errno.ENOMEM):
-            return True
-        if isinstance(error, ImportError | OSError | RuntimeError) and _LACK_OF_MEMORY.search(str(error)):
-            return True
-        error = error.__cause__ or error.__context__
-    return False
-
-
-def _described(error: OSError) -> str:
-    place = f"`{error.filename2 or error.filename}`: " if error.filename else ""
-    return " ".join([f"{place}{str(error.strerror or error).rstrip('.')}.", *getattr(error, "__notes__", ())])
 
 
 def _fail(message: str, status: int) -> NoReturn:

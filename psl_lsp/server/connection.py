@@ -17,6 +17,7 @@ from pygls.protocol import JsonRPCResponseMessage, LanguageServerProtocol
 from psl_lsp.diagnostics import ModelError, UsageError
 from psl_lsp.server.uris import is_on_disk, path_of
 from psl_lsp.server.worker_process import WorkerError
+from psl_lsp.system_errors import described
 
 P = TypeVar("P")
 Json = dict[str, Any]
@@ -122,6 +123,8 @@ def _failing_politely() -> Iterator[None]:
         yield
     except (ModelError, UsageError, WorkerError) as error:
         raise RequestFailedError(str(error)) from None
+    except OSError as error:
+        raise RequestFailedError(described(error)) from None
 
 
 def shaped(value: object, shape: type[P]) -> P:

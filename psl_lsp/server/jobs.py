@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from psl_lsp.diagnostics import Diagnostic, ModelError, UsageError
-from psl_lsp.files import read_source
+from psl_lsp.files import Reader, read_source
 from psl_lsp.ide.analysis import Analysis
 from psl_lsp.ide.digests import Count, Results, RuleKey, Sample, TellingAtoms, key_of
 from psl_lsp.lint.check import checks_of
@@ -44,11 +45,11 @@ class Texts(NamedTuple):
         sources = filter(None, [*analysis.inputs.sources.values(), analysis.settings.source])
         config = model.config.source.path if model.config else None
         # Fresh objects, without the indexes that the server has built on them.
-        copies = {source.path: Source(source.path, source.text, source.byte_order_mark) for source in sources}
+        copies = {source.path: replace(source) for source in sources}
         return cls(model.path, None if config == model.path else config, copies)
 
     def load(self) -> Model:
-        return load_model(self.path, data=self.config, read=lambda path: self.sources.get(path) or read_source(path))
+        return load_model(self.path, data=self.config, read=reader_of(self.sources))
 
 
 class Outcome(NamedTuple):
@@ -57,6 +58,10 @@ class Outcome(NamedTuple):
     summary: "Summary | None"
     results: Results | None
     diagnostics: list[Diagnostic]
+
+
+def reader_of(unsaved: dict[Path, Source]) -> Reader:
+    return lambda path: unsaved.get(path) or read_source(path)
 
 
 def sample_data(texts: Texts, progress: Progress) -> dict[str, Sample]:

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
-from psl_lsp.files import read_source
 from psl_lsp.model.loading import load_model
 from psl_lsp.progress import Progress
-from psl_lsp.server.jobs import Texts
+from psl_lsp.server.jobs import Texts, reader_of
 from psl_lsp.server.messages import FileChange, LearnResult
 from psl_lsp.server.progress_bar import progress_bar
 from psl_lsp.server.state import Server
@@ -48,7 +47,7 @@ def _learn(texts: Texts, progress: Progress) -> _Outcome | None:
     from psl_lsp.executors import IN_PLACE
 
     # A rule file may have another config for learning than for inference.
-    load = partial(load_model, texts.path, read=lambda path: texts.sources.get(path) or read_source(path))
+    load = partial(load_model, texts.path, read=reader_of(texts.sources))
     for learned in improvements(load, Plan(executor=IN_PLACE), progress):
         _best[:] = [learned]
     return _best_so_far(progress)

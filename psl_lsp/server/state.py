@@ -28,9 +28,10 @@ from psl_lsp.server.workspace import Workspace
 
 R = TypeVar("R")
 
+SECONDS_BETWEEN_POLLS = 0.5
+
 # Long enough to take in the messages that came with an edit, such as more edits or a request for completions.
 _MOMENT = 0.002
-_SECONDS_BETWEEN_POLLS = 0.5
 _REFRESHES = {
     "inlay_hint": types.WORKSPACE_INLAY_HINT_REFRESH,
     "code_lens": types.WORKSPACE_CODE_LENS_REFRESH,
@@ -109,7 +110,7 @@ class Server:
         """Many clients cannot watch files, and none watches data outside its workspace."""
         started = time.monotonic()
         self.look_at_disk()
-        pause = max(_SECONDS_BETWEEN_POLLS, 10 * (time.monotonic() - started))
+        pause = max(SECONDS_BETWEEN_POLLS, 10 * (time.monotonic() - started))
         asyncio.get_running_loop().call_later(pause, self.keep_looking_at_disk)
 
     def refresh_soon(self) -> None:

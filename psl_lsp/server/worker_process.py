@@ -10,9 +10,10 @@ import traceback
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Event, Lock, Thread
-from typing import BinaryIO
+from typing import BinaryIO, NoReturn
 
 from psl_lsp.diagnostics import ModelError, UsageError
+from psl_lsp.system_errors import described, is_lack_of_memory
 
 HEADER = struct.Struct("<Q")
 
@@ -60,7 +61,11 @@ def _listen(requests: BinaryIO, jobs: SimpleQueue[tuple[bytes, Event]]) -> None:
             jobs.put((job, cancelled))
         else:
             cancelled.set()
-    # The server has gone.
+    _end()
+
+
+def _end() -> NoReturn:
+    """For when the server has gone."""
     kill_group(os.getpid())
     os._exit(0)
 
@@ -78,15 +83,8 @@ class _Call:
             self._send("result", pickle.loads(self._job)(self._report))
         except _Cancelled:
             self._send("error", WorkerError("The work was cancelled."))
-        except ModelError as error:
-            self._send("error", ModelError(error.diagnostics))
-        except UsageError as error:
-            self._send("error", UsageError(str(error)))
-        except MemoryError:
-            self._send("error", WorkerError("There is not enough memory for this model."))
         except Exception as error:
-            traceback.print_exc()
-            self._send("error", WorkerError(f"psl-lsp failed with {error!r}. The server's log has the details."))
+            self._send("error", _for_the_server(error))
 
     def _report(self, stage: str, done: float, /) -> None:
         if self._cancelled.is_set():
@@ -96,6 +94,24 @@ class _Call:
             self._send("progress", stage, float(done))
 
     def _send(self, *message: object) -> None:
+        frame = framed(pickle.dumps(message))
         with self._sending:
-            self._answers.write(framed(pickle.dumps(message)))
-            self._answers.flush()
+            try:
+                self._answers.write(frame)
+                self._answers.flush()
+            except OSError:
+                _end()
+
+
+def _for_the_server(error: Exception) -> Exception:
+    """One of three plain kinds, which the server can unpickle without the engine."""
+    if isinstance(error, ModelError):
+        return ModelError(error.diagnostics)
+    if isinstance(error, UsageError):
+        return UsageError(str(error))
+    if is_lack_of_memory(error):
+        return WorkerError("There is not enough memory for this model.")
+    if isinstance(error, OSError):
+        return UsageError(described(error))
+    traceback.print_exception(error)
+    return WorkerError(f"psl-lsp failed with {error!r}. The server's log has the details.")

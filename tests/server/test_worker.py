@@ -6,6 +6,7 @@ from functools import partial
 import psutil
 import pytest
 
+from psl_lsp import UsageError
 from psl_lsp.server.worker import Worker
 from psl_lsp.server.worker_process import WorkerError
 from tests.server.editor import until
@@ -44,16 +45,19 @@ async def test_what_a_job_prints_or_raises_costs_nothing_else(worker):
     assert await worker.call(Job("import os; print('a', flush=True); result = os.read(0, 9)")) == b""
     with pytest.raises(WorkerError, match="ZeroDivisionError"):
         await worker.call(Job("1 / 0"))
+    with pytest.raises(UsageError, match="`absent`: No such file"):
+        await worker.call(Job("open('absent')"))
     assert await worker.call(PROCESS) == process
 
 
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_AS"), reason="this system cannot cap the memory of a process")
 async def test_a_job_that_runs_out_of_memory_says_so(worker):
     process = psutil.Process(await worker.call(PROCESS))
-    process.rlimit(psutil.RLIMIT_AS, (process.memory_info().vms + 2**26,) * 2)
-    with pytest.raises(WorkerError, match="not enough memory"):
-        await worker.call(Job("blocks = []\nwhile True: blocks.append(bytes(2**20))"))
-    assert await worker.call(Job("result = len(bytes(2**25))")) == 2**25
+    process.rlimit(psutil.RLIMIT_AS, (process.memory_info().vms + 2**24,) * 2)
+    for statements in ("blocks = []\nwhile True: blocks.append(bytes(2**16))", "import numpy"):
+        with pytest.raises(WorkerError, match="not enough memory"):
+            await worker.call(Job(statements))
+    assert await worker.call(PROCESS) == process.pid
 
 
 async def test_a_cancelled_job_is_killed_only_if_it_does_not_stop(worker):

@@ -1,6 +1,8 @@
 """Semantic tokens."""
 
+import asyncio
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 from lsprotocol import types
@@ -8,7 +10,6 @@ from lsprotocol import types
 from psl_lsp.ide.highlighting import Colour, Highlight, closed_predicates, highlight_config, highlight_text
 from psl_lsp.ide.snapshot import Snapshot
 from psl_lsp.server.connection import Json
-from psl_lsp.server.features.documents import on_document
 from psl_lsp.server.positions import Ruler
 from psl_lsp.server.state import Server
 from psl_lsp.source import Source
@@ -32,25 +33,32 @@ _NUMBERS = {colour: number for number, colour in enumerate(_TYPES)}
 
 def register(server: Server) -> None:
     legend = types.SemanticTokensLegend(list(_TYPES.values()), ["readonly"])
-    on_document(server, types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _tokens, legend)
+    server.connection.on_slow(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, partial(_tokens, server), legend)
 
 
-def _tokens(server: Server, snapshot: Snapshot, _: types.SemanticTokensParams) -> Json:
+async def _tokens(server: Server, params: types.SemanticTokensParams) -> Json | None:
+    if (snapshot := await server.snapshot(params.text_document.uri)) is None:
+        return None
     source, encoding = snapshot.source, server.buffers.encoding
     buffer = server.buffers.open.get(source.path)
     margin = buffer.ruler.margin if buffer else ""
     if snapshot.is_config:
         return {"data": list(_encoded(highlight_config(snapshot), Ruler(source, encoding, margin)))}
+    # The first time, thousands of rules take a second.
+    return {"data": await asyncio.to_thread(_rule_file_tokens, snapshot, encoding, margin)}
+
+
+def _rule_file_tokens(snapshot: Snapshot, encoding: str, margin: str) -> list[int]:
     closed = closed_predicates(snapshot.model)
     data: list[int] = []
     last_line = 0
     for excerpt in snapshot.document.excerpts:
         if tokens := _excerpt_tokens(excerpt.text, closed, encoding, "" if excerpt.start else margin):
-            line = source.position(excerpt.start)[0]
+            line = snapshot.source.position(excerpt.start)[0]
             data.append(tokens[0] + line - last_line)
             data += tokens[1:]
             last_line = line + sum(tokens[::5])
-    return {"data": data}
+    return data
 
 
 @while_in_use

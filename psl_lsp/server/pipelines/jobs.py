@@ -9,9 +9,9 @@ from psl_lsp.api.pipelines.definition import Pipeline, find_pipeline, pipeline_n
 from psl_lsp.api.pipelines.project import Outcome, Project
 from psl_lsp.diagnostics import ModelError, UsageError
 from psl_lsp.executors import IN_PLACE
-from psl_lsp.files import read_source
 from psl_lsp.model.model import Model
 from psl_lsp.progress import Progress
+from psl_lsp.server.jobs import reader_of
 from psl_lsp.server.pipelines import protocol
 from psl_lsp.server.pipelines.protocol import Values
 from psl_lsp.server.viewer.encoding import encoded, failure_of
@@ -41,10 +41,7 @@ def list_choices(params: protocol.ChoicesParams, progress: Progress) -> list[pro
 
 
 def create(folder: Path, pipeline: str, options: Values, progress: Progress) -> protocol.ProjectView:
-    try:
-        return _project_view(Project.create(folder, find_pipeline(pipeline), options))
-    except OSError as error:
-        raise UsageError(f"The project cannot be written into `{folder}`. {error.strerror}.") from None
+    return _project_view(Project.create(folder, find_pipeline(pipeline), options))
 
 
 def describe(path: Path, progress: Progress) -> protocol.ProjectView | None:
@@ -66,7 +63,7 @@ def perform(file: Path, unsaved: dict[Path, Source], action: Action, progress: P
     project = _latest.get(file) or Project.open(file)
     _latest.clear()
     _latest[file] = project
-    project.read = lambda path: unsaved.get(path) or read_source(path)
+    project.read = reader_of(unsaved)
     outcome = action(project, progress)
     decisions = [
         protocol.DecisionView(phase=phase, kind=kind, atom=str(pattern), value=value)

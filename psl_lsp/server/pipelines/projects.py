@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -15,12 +15,11 @@ from psl_lsp.files import stamp_of
 from psl_lsp.server.messages import RunState
 from psl_lsp.server.pipelines import jobs
 from psl_lsp.server.pipelines.protocol import STATUS, Findings, ProjectView, Status, Values
-from psl_lsp.server.state import Server
+from psl_lsp.server.state import SECONDS_BETWEEN_POLLS, Server
 from psl_lsp.server.worker_process import WorkerError
 from psl_lsp.source import Source
 from psl_lsp.store.location import store_beside
 
-_SECONDS_BETWEEN_POLLS = 0.5
 _PHASE_BEGUN = re.compile(r"Phase (\d+) of")
 
 
@@ -70,7 +69,7 @@ class Projects:
     def _keep_watching(self, record: _Record) -> None:
         if record.status["state"] in ("done", "stale"):
             self._settle(record)
-        asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_POLLS, self._keep_watching, record)
+        asyncio.get_running_loop().call_later(SECONDS_BETWEEN_POLLS, self._keep_watching, record)
 
     async def _in_turn(self, file: Path, changes: Values, action: jobs.Action) -> None:
         async def take_turn() -> None:
@@ -132,7 +131,7 @@ class Projects:
         for phase in record.project["phases"]:
             with suppress(ModelError):
                 source = self._server.buffers.read(Path(phase["rules"]))
-                rules[source.path] = Source(source.path, source.text, source.byte_order_mark)
+                rules[source.path] = replace(source)
         return rules, list(map(_lasting_stamp, record.files))
 
     def _settle(self, record: _Record) -> None:

@@ -13,7 +13,7 @@ from psl_lsp.model.decisions import TAKING_BACK
 from psl_lsp.server.jobs import Texts
 from psl_lsp.server.pipelines.requests import Pipelines
 from psl_lsp.server.runs import History
-from psl_lsp.server.state import Server
+from psl_lsp.server.state import SECONDS_BETWEEN_POLLS, Server
 from psl_lsp.server.uris import path_of
 from psl_lsp.server.viewer import jobs
 from psl_lsp.server.viewer.encoding import encoded, failure_of
@@ -21,7 +21,6 @@ from psl_lsp.server.viewer.protocol import PREFIX, REQUESTS, Failure, Reply
 from psl_lsp.server.worker_process import WorkerError
 from psl_lsp.store.location import store_path
 
-_SECONDS_BETWEEN_POLLS = 0.5
 _CHANGING_THE_VIEW = ("whatIf", "show", "deleteRun")
 
 
@@ -90,7 +89,7 @@ class Bridge:
 
     async def _keep_watching(self) -> None:
         while True:
-            await asyncio.sleep(_SECONDS_BETWEEN_POLLS)
+            await asyncio.sleep(SECONDS_BETWEEN_POLLS)
             for history in list(self._server.runs.histories):
                 analysis = self._server.workspace.analysis(history.path)
                 if analysis and history.last and history.decisions and not history.running:

@@ -22,8 +22,6 @@ def answer(path: Path, texts: Texts, name: str, params: Mapping[str, Any], progr
         return panel_of(path, texts.load(), progress).answer(name, params)
     except NoRunError as error:
         return Failure("no-run", str(error))
-    except OSError as error:
-        return Failure("usage", f"{error.strerror}: {error.filename}" if error.filename else str(error))
 
 
 def steer(name: str, params: Mapping[str, Any], path: Path, model: Model, progress: Progress) -> "Run":
