@@ -32,7 +32,7 @@ def test_the_workspace_brings_its_own_server_only_once_it_is_trusted(browser, pa
         expect(window.status_bar).not_to_contain_text("Restricted Mode")
         press(window.page.get_by_role("button", name="Close Modal Editor"))
         window.open("model.psl")
-        expect(window.status_bar.get_by_text("PSL: run", exact=True)).to_be_visible()
+        expect(window.status_bar).to_contain_text("PSL: run")
         window.command("PSL: Run Inference")
         expect(window.status_bar).to_contain_text("PSL: optimal, live")
         assert trace.exists()

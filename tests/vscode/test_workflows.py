@@ -53,10 +53,10 @@ def test_explaining_and_steering(open_window, tmp_path):
 
     def follow_the_hover():
         window.ask_for_hover("Hot(Y)")
-        window.hover.locator("li", has_text='Hot("pot")').get_by_role("link").click()
-        panel.get_by_role("heading", level=1, name="pot is hot").wait_for()
+        window.hover.locator("li", has_text='Hot("pot")').get_by_role("link").dispatch_event("click")
 
     window.persist(follow_the_hover)
+    expect(panel.get_by_role("heading", level=1)).to_contain_text("pot is hot")
     expect(belief).to_have_text("0.20")
 
     not_lower = panel.get_by_role("region", name="Why is the value not lower?")

@@ -32,6 +32,7 @@ QUIET = {
     "extensions.autoCheckUpdates": False,
     "extensions.autoUpdate": False,
     "extensions.ignoreRecommendations": True,
+    "workbench.editor.alwaysShowEditorActions": True,
     "workbench.enableExperiments": False,
     "workbench.quickOpen.closeOnFocusLost": False,
     "workbench.reduceMotion": "on",
@@ -161,7 +162,7 @@ class Workbench:
     def open(self, name):
         def click():
             self.page.locator(".explorer-folders-view").get_by_role("treeitem", name=name).click()
-            self.page.locator(f".editor-instance .monaco-editor[data-uri$='/{name}']").wait_for()
+            self.page.locator(f".editor-group-container.active .monaco-editor[data-uri$='/{name}']").wait_for()
 
         self.persist(click)
 

@@ -28,7 +28,8 @@ export function showStatusBar(models: Models, panel: Panel): Disposable[] {
     const state = status?.state ?? "idle";
     const { icon, label, hint, command } = LOOKS[state];
     const outcome = state === "done" ? status?.summary?.status : undefined;
-    item.text = `$(${outcome === "stopped" ? "warning" : icon}) PSL: ${outcome ?? label}${status?.live ? ", live" : ""}`;
+    const mode = status?.live && status.summary ? ", live" : "";
+    item.text = `$(${outcome === "stopped" ? "warning" : icon}) PSL: ${outcome ?? label}${mode}`;
     item.tooltip = [status?.message, hint].filter(Boolean).join("\n");
     item.command = command;
     item.backgroundColor = state === "failed" ? new ThemeColor("statusBarItem.errorBackground") : undefined;
