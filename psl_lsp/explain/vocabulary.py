@@ -13,7 +13,8 @@ from psl_lsp.explain.views import AtomView, Place, Text, plain
 from psl_lsp.model.decisions import is_decided
 from psl_lsp.model.facts import atom_text
 from psl_lsp.source import Location
-from psl_lsp.syntax.tokens import quote
+from psl_lsp.syntax.docs import Note
+from psl_lsp.syntax.tokens import quote, unquote
 
 # How a predicate is described: not at all, by a claim like "A knows B", or by a degree like "how well A knows B".
 Style = Literal["code", "claim", "degree"]
@@ -44,7 +45,9 @@ class Vocabulary:
 
     def described(self, predicate: str, arguments: Sequence[str]) -> str:
         """The predicate's description with these words for its parameters. Empty if it has none that fits."""
-        note = self._inference.model.docs.predicates.get(predicate.upper())
+        docs, key = self._inference.model.docs, predicate.upper()
+        cases = (case for case in docs.cases.get(key, ()) if self._covers(case, arguments))
+        note = next(cases, docs.predicates.get(key))
         if note is None or len(note.parameters) != len(arguments):
             return ""
         words = {parameter.text: argument for parameter, argument in zip(note.parameters, arguments, strict=True)}
@@ -95,6 +98,12 @@ class Vocabulary:
 
     def is_claim(self, atom: AtomView) -> bool:
         return self.style(atom.predicate) == "claim" and not self.is_hidden(atom.predicate)
+
+    def _covers(self, case: Note, arguments: Sequence[str]) -> bool:
+        return len(case.parameters) == len(arguments) and all(
+            parameter.text[0] not in "\"'" or self.constant(unquote(parameter.text)) == argument
+            for parameter, argument in zip(case.parameters, arguments, strict=True)
+        )
 
     def _words(self, predicate: str, value: float) -> str:
         return degree_words(value) if self.style(predicate) == "degree" else belief_words(value)

@@ -12,7 +12,7 @@ from psl_lsp.syntax.docs import Note
 from psl_lsp.syntax.document import Fragment, Statement
 from psl_lsp.syntax.tokens import unquote
 
-_ABOUT_PREDICATES = ("predicate", "hidden", "up", "down", "signature", "targets")
+_ABOUT_PREDICATES = ("predicate", "case", "hidden", "up", "down", "signature", "targets")
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def _in_comments(model: Model, line: int) -> Iterator[Mention]:
     """At least those on one line."""
     yield from _subjects(model)
     scopes: list[tuple[Fragment | Note, list[Note]]] = [
-        *((note, [note]) for note in model.docs.notes if note.tag == "predicate"),
+        *((note, [note]) for note in model.docs.notes if note.tag in ("predicate", "case")),
         *((statement, docs.notes) for statement, docs in model.docs.rules.items()),
     ]
     for scope, notes in scopes:

@@ -23,11 +23,13 @@ _TRAILING = re.compile(r"""[ \t"',]*""")
 # What can lie between two lines of one comment; in a config's string, an escaped line break.
 _CONTINUING = re.compile(r"[ \t]*(?:\r\n?|\n|(?:\\r)?\\n)?[ \t]*")
 _TAG = re.compile(r"@(\w*)\s*")
-_WORD = re.compile(NAME)
+_PARAMETER = re.compile(rf"{NAME}|{STRING}")
 _ATOM = rf"(?P<subject>{NAME})\s*\((?P<parameters>\s*{NAME}(?:\s*,\s*{NAME})*)\s*\)\s*"
+_CASE = rf"(?P<subject>{NAME})\s*\((?P<parameters>(?:\s*(?:{_PARAMETER.pattern})\s*(?:,|(?=\))))+)\)\s*"
 _WITHOUT_TEXT = ("hidden", "signature", "targets")
 _SYNTAX = {
     "predicate": (rf"{_ATOM}(?::|$)", "@predicate Knows(A, B): {A} knows {B}"),
+    "case": (rf"{_CASE}:", '@case Knows(A, "nobody"): {A} is a stranger here'),
     "rule": (r"(?P<subject>[\w.-]+)\s*(?::|$)", "@rule name: What the rule says."),
     "up": (rf"(?P<subject>{NAME}|\d+)\s*:", "@up Knows: Why the rule raises that atom."),
     "down": (rf"(?P<subject>{NAME}|\d+)\s*:", "@down Knows: Why the rule lowers that atom."),
@@ -80,6 +82,7 @@ class Docs:
     """Predicates are keyed in upper case. `notes` has every well-formed note, and `problems` the others."""
 
     predicates: dict[str, Note] = field(default_factory=dict)
+    cases: dict[str, list[Note]] = field(default_factory=dict)
     rules: dict[Statement, RuleDocs] = field(default_factory=dict)
     constants: dict[str, str] = field(default_factory=dict)
     hidden: set[str] = field(default_factory=set)
@@ -147,7 +150,7 @@ def _note(content: Fragment) -> Note:
     head = _PATTERNS[name].match(excerpt.text, tag.end(), end)
     if not head:
         raise ValueError(f"Expected a comment like `/// {_SYNTAX[name][1]}`.")
-    words = _WORD.finditer(excerpt.text, *head.span("parameters")) if "parameters" in head.groupdict() else ()
+    words = _PARAMETER.finditer(excerpt.text, *head.span("parameters")) if "parameters" in head.groupdict() else ()
     parameters = tuple(Fragment(excerpt, Span(*word.span())) for word in words)
     subject = Fragment(excerpt, Span(*head.span("subject")))
     return Note(name, subject, parameters, [Fragment(excerpt, Span(head.end(), end))])
@@ -159,6 +162,8 @@ def _file(note: Note, following: Fragment | None, docs: Docs) -> None:
         return
     if note.tag == "predicate":
         docs.predicates.setdefault(note.name.upper(), note)
+    elif note.tag == "case":
+        docs.cases.setdefault(note.name.upper(), []).append(note)
     elif note.tag == "constant":
         docs.constants[unquote(note.name)] = note.text
     elif note.tag == "hidden":

@@ -95,6 +95,13 @@ def test_comments_give_the_words_and_atoms_are_links(tmp_path):
     assert links == [Piece("it rains on Monday", 'Rain("mo")'), Piece("how hot Monday is", 'Heat("mo")')]
 
 
+def test_a_case_has_words_of_its_own(tmp_path):
+    cases = '/// @case Wet("tu"): the pond is full\n/// @case Rain("mo"): the week starts with rain\n'
+    result = pinned(tmp_path, CLAIMS + cases + "1: Rain(D) -> Wet(D) ^2", {"Rain/1": "mo"}, Wet=0.8)
+    assert result.explain("Rain(mo)").sentence == "According to the data, the week starts with rain."
+    assert result.explain("Wet(mo)").sentence == "It is likely that the lawn is wet on Monday (0.8)."
+
+
 def test_a_grade_never_seems_to_cover_a_certain_claim(tmp_path):
     result = pinned(tmp_path, CLAIMS + "1: Hose(D) & Rain(D) -> Wet(D)", {"Rain/1": "mo", "Hose/1": "mo 0.2"}, Wet=0)
     assert said(result, "Wet(mo)", "up").startswith("Since it rains on Monday and it is unlikely that the hose runs")
