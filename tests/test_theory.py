@@ -3,6 +3,7 @@
 import pytest
 
 import psl_lsp
+from soinen_model.lexicon.reading import read_word_list
 from soinen_model.soundlaws.pipeline import PRESETS
 from tests.fixtures import write_files
 from tests.projects import EXAMPLES, example, project, soinen
@@ -70,6 +71,20 @@ def test_a_loan_that_the_loan_model_finds_is_no_evidence_until_it_is_rejected(tm
     assert film not in evidence(laws)
     loans.decide("loans", "fix", f'InheritedPair("{film}", "Hungarian-film-film")', 1)
     assert film in evidence(laws)
+
+
+def test_a_found_loan_does_not_outrank_a_linguist_who_marks_loans(tmp_path):
+    given = psl_lsp.Project.open(example("loans", tmp_path)).options
+    rows = [
+        f"{form.language},{form.concept},{form.spelling},set-{form.concept},{form.concept == 'bus'}\n"
+        for form in read_word_list(given["wordlist"]).forms
+    ]
+    words = write_files(tmp_path, "//- words.csv\nlanguage,concept,ipa,cogid,loan\n" + "".join(rows))
+    found = project("loans", tmp_path, words, correspondences=given["correspondences"]).run().report["loans"]
+    assert "film" in {loan["concept"] for loan in found}
+    assert {"Finnish-film-filmi", "Finnish-bus-busːi"} & evidence(project("soundlaws", tmp_path, words)) == {
+        "Finnish-film-filmi"
+    }
 
 
 @pytest.mark.parametrize("preset", PRESETS)

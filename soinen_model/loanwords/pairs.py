@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -27,6 +28,8 @@ _UNLIKE = 0.2
 _TELLING_COUNT = 2.0
 # A list of so many concepts shows most of the correspondences between two languages.
 _TELLING_CONCEPTS = 100
+# Fewer like sounds often meet by chance.
+_TELLING_SOUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,11 @@ class Pair:
     @property
     def ids(self) -> tuple[str, str]:
         return self.first.id, self.second.id
+
+    @property
+    def substance(self) -> float:
+        """Whether enough sounds are alike to make the resemblance count by itself."""
+        return min(1.0, sum(map(likeness, self.matches.values())) / _TELLING_SOUNDS)
 
 
 def similar_pairs(
@@ -114,6 +122,7 @@ def regularity(pairs: Sequence[Pair]) -> dict[Match, float]:
     return beliefs
 
 
+@lru_cache(maxsize=2**16)
 def likeness(match: Match) -> float:
     return max(0.0, 1 - feature_distance(match.first_sound, match.second_sound) / _UNLIKE)
 

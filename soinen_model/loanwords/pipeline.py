@@ -1,4 +1,4 @@
-"""The loan model as psl-lsp sees it. It reads neither the loan marks nor the cognate sets of the word list."""
+"""The loan model as psl-lsp sees it. Its beliefs rest on neither the loan marks nor the cognate sets of the list."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -7,19 +7,22 @@ from typing import TypeVar
 from psl_lsp import Phase, Pipeline, PipelineOption, Runner, UsageError, atom_text
 from soinen_model.lexicon.words import WordList
 from soinen_model.loanwords.correspondences import read_correspondences
+from soinen_model.loanwords.distribution import distributions
 from soinen_model.loanwords.pairs import Pair, likeness, regularity, similar_pairs
 from soinen_model.loanwords.report import Claim, Correspondence, Loan, PairVerdict, Report, write_tables
 from soinen_model.options import WORD_LIST_OPTIONS, words_for
 from soinen_model.theory import PLAUSIBLE, Atoms, Match, Theory, read_theory, settled, share
 
 _VERDICTS = ("Related", "InheritedPair", "BorrowedPair")
+_FAINT = 0.05
 PHASE = Phase(
     name="loans",
     title="Inherited or borrowed",
     rules=Path(__file__).with_name("loans.psl"),
     predicates={
         **dict.fromkeys(("Loan", "Alike", "Regular", "Studied", "JudgedNative"), 1),
-        **dict.fromkeys((*_VERDICTS, "Similar", "Kin", "JudgedRelated", "JudgedApart"), 2),
+        **dict.fromkeys((*_VERDICTS, "Similar", "Substantial", "Kin", "Isolated", "Widespread"), 2),
+        **dict.fromkeys(("JudgedRelated", "JudgedApart"), 2),
         "Aligned": 4,
     },
 )
@@ -45,14 +48,21 @@ def _run(runner: Runner) -> Report:
     native: Atoms = {form: 1.0 for form, is_loan in {**known, **own}.items() if not is_loan}
     beliefs = runner.solve(
         PHASE,
-        {**_observations(pairs, regular, given, theory), "Loan": known, "JudgedNative": native},
+        {**_observations(words, pairs, regular, given, theory), "Loan": known, "JudgedNative": native},
         {**{name: [pair.ids for pair in pairs] for name in _VERDICTS}, "Loan": (paired | own.keys()) - known.keys()},
         _names(words, regular),
     )
     report = _report(words, pairs, _as_decided(runner, regular), beliefs)
-    found = frozenset(loan["form"] for loan in report["loans"] if (loan["form"],) not in known)
+    found = frozenset(loan["form"] for loan in report["loans"] if (loan["form"],) not in known) - _vouched_for(words)
     share(runner, PHASE.name, Theory(found_loans=found).joined(_decided(runner, pairs, own, beliefs)))
     return report
+
+
+def _vouched_for(words: WordList) -> set[str]:
+    """A linguist who marks loans, and has given a word cognates but no mark, knows better than this model."""
+    if words.automatic_cognates or not any(form.loan for form in words.forms):
+        return set()
+    return {member.form.id for one in words.cognate_sets if len(one.languages) > 1 for member in one.members}
 
 
 def _regular(
@@ -77,13 +87,17 @@ def _as_decided(runner: Runner, regular: Mapping[Match, float]) -> dict[Match, f
 
 
 def _observations(
-    pairs: Sequence[Pair], regular: Mapping[Match, float], given: Iterable[Match], theory: Theory
+    words: WordList, pairs: Sequence[Pair], regular: Mapping[Match, float], given: Iterable[Match], theory: Theory
 ) -> dict[str, Atoms]:
     judged = {pair.ids: theory.related.get(pair.ids, theory.related.get(pair.ids[::-1])) for pair in pairs}
     studied = {(pair.first.language, pair.second.language): pair.coverage for pair in pairs}
     studied |= {match[::2]: 1.0 for match in given}
+    spread = distributions(pairs, words.forms)
     return {
         "Similar": {pair.ids: pair.similarity for pair in pairs},
+        "Substantial": {pair.ids: pair.substance for pair in pairs},
+        "Isolated": {ids: one.isolated for ids, one in spread.items() if one.isolated > _FAINT},
+        "Widespread": {ids: one.widespread for ids, one in spread.items() if one.widespread > _FAINT},
         "Kin": {pair.ids: pair.kinship for pair in pairs},
         "Aligned": {
             (*pair.ids, str(place), _match_id(match)): 1.0 for pair in pairs for place, match in pair.matches.items()

@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 
@@ -37,6 +38,22 @@ def test_a_short_word_is_judged_like_a_long_one(tmp_path):
     report = project("loans", tmp_path, words, correspondences=EXAMPLES / "loans/correspondences.tsv").run().report
     beliefs = {pair["concept"]: pair["belief"] for pair in report["pairs"]}
     assert beliefs["short"] == pytest.approx(beliefs["long"], abs=0.01)
+
+
+def test_a_word_that_skips_the_closest_relative_is_borrowed(tmp_path):
+    chance = random.Random(1)
+
+    def word():
+        return "".join(chance.choice("ptkmnslr") + chance.choice("aiu") for _ in range(3))
+
+    rows = [f"c{number},{(own := word())},{own},{word()}" for number in range(150)]
+    rows += ["skipping,mitalu,korpa,mitalu", "shared,sunaki,sunaki,sunaki", "slight,ta,korpa,ta"]
+    words = write_files(tmp_path, "//- words.csv\nconcept,near,sister,other\n" + "\n".join(rows))
+    pairs = project("loans", tmp_path, words).run().report["pairs"]
+    found = {one["concept"]: one for one in pairs if (one["language_1"], one["language_2"]) == ("near", "other")}
+    assert found["skipping"]["belief"] > 0.5 > found["shared"]["belief"]
+    related = {concept: one["belief"] + one["inherited"] for concept, one in found.items()}
+    assert related["slight"] < 0.9 < related["skipping"]
 
 
 def test_a_single_word_makes_no_correspondence_regular(tmp_path):
