@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from psl_lsp import Diagnostic, ModelError, UsageError, replace_results
-from soinen_model.lexicon.reading.entries import at_line, quoted, tidy
+from soinen_model.lexicon.reading.entries import at_line, quoted
 from soinen_model.lexicon.reading.grids import Row, read_grid
 from soinen_model.lexicon.reading.headers import IsHeader, fitted, from_header, is_comment
 
@@ -54,16 +54,6 @@ def read_number(path: Path, row: Row, column: int, limit: float) -> float:
 
 def bad_table(path: Path, message: str, line: int = 1) -> ModelError:
     return ModelError([Diagnostic("bad-table", "error", message, at_line(path, line))])
-
-
-def ids_by_name(names: Mapping[str, str]) -> dict[str, str]:
-    """Finds an id by the `name_key` of itself or of its name."""
-    return {name_key(name): key for key, name in names.items()} | {name_key(key): key for key in names}
-
-
-def name_key(name: str) -> str:
-    """Newick writes spaces as underscores."""
-    return tidy(name.replace("_", " ")).casefold()
 
 
 def as_text(cells: Iterable[str]) -> list[str]:

@@ -3,20 +3,21 @@
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import click
 
 import psl_lsp
 from soinen_model.cli import options
-from soinen_model.cli.display import show_notes, show_report, show_warnings
+from soinen_model.cli.display import show_warnings
+from soinen_model.cli.law_display import show_notes, show_report
 
 _Kind = Literal["add", "fix", "prefer", "reject", "release", "remove"]
 
 
 @click.command("decide")
 @click.argument("path", metavar="PROJECT", type=options.EXISTING)
-@click.argument("kind", type=click.Choice(["add", "fix", "prefer", "reject", "release", "remove"]))
+@click.argument("kind", type=click.Choice(get_args(_Kind)))
 @click.argument("atom")
 @click.option("--value", type=float, help="From 0 to 1. To add, fix or prefer an atom, it is 1 by default.")
 def command(path: Path, kind: _Kind, atom: str, value: float | None) -> None:

@@ -18,13 +18,12 @@ def command(folder: Path, file: Path) -> None:
     """
     from soinen_model.lexicon.words import GAP
     from soinen_model.soundlaws.derivation import derive, read_grammars, read_proto_forms
-    from soinen_model.soundlaws.tables import LAWS
+    from soinen_model.soundlaws.tables import laws_in
 
-    if not (folder / LAWS).exists():
-        raise psl_lsp.UsageError(f"`{folder}` has no `{LAWS}`. Run `soinen laws` first.")
-    grammars, forms = read_grammars(folder / LAWS), list(read_proto_forms(file))
+    laws = laws_in(folder)
+    grammars, forms = read_grammars(laws), list(read_proto_forms(file))
     if not grammars:
-        raise psl_lsp.UsageError(f"`{folder / LAWS}` has no laws to apply.")
+        raise psl_lsp.UsageError(f"`{laws}` has no laws to apply.")
     click.echo("proto\tlanguage\treflex")
     for text, word in forms:
         for language, grammar in grammars.items():

@@ -6,7 +6,7 @@ import click
 
 import psl_lsp
 from soinen_model.lexicon.sounds import canonical
-from soinen_model.soundlaws.tables import LAWS, read_laws
+from soinen_model.soundlaws.tables import read_laws
 
 
 @click.command("explain")
@@ -18,8 +18,6 @@ def command(folder: Path, language: str, law: str) -> None:
 
     FOLDER is a project, or the --output of `soinen laws`. LAW is written like 'p > h' or 'p > h / # _ V'.
     """
-    if not (folder / LAWS).exists():
-        raise psl_lsp.UsageError(f"`{folder}` has no `{LAWS}`. Run `soinen laws` first.")
     rows = read_laws(folder)
     own = [row for row in rows if language.casefold() in (row["language"].casefold(), row["name"].casefold())]
     if not own:

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from soinen_model.cli import options
-from soinen_model.cli.display import show_notes, show_report, show_scores
+from soinen_model.cli.law_display import show_notes, show_report, show_scores
 from soinen_model.cli.running import exit_status, run_model
 
 

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import click
 
 import psl_lsp
-from soinen_model.cli.display import show_warnings
+from soinen_model.cli.display import as_typed, show_warnings
 
 _Report = TypeVar("_Report")
 
@@ -52,9 +52,7 @@ def run_and_show(
     if folder is None:
         click.echo("\nWith `--output DIR`, all results are saved and each can be explained.", err=True)
     elif atom:
-        config = psl_lsp.phase_config(folder, pipeline.name)
-        shown = config.relative_to(Path.cwd()) if config.is_relative_to(Path.cwd()) else config
-        call = shlex.join(["psl-lsp", "explain", str(shown), atom])
+        call = shlex.join(["psl-lsp", "explain", as_typed(psl_lsp.phase_config(folder, pipeline.name)), atom])
         click.echo(f"\nTo see why: {psl_lsp.printable(call)}", err=True)
     sys.exit(exit_status(outcome))
 

@@ -7,8 +7,8 @@ from itertools import product
 from pathlib import Path
 
 from soinen_model.etymology.family import Family
-from soinen_model.lexicon.reading.entries import choices, heading, quoted
-from soinen_model.tables import bad_table, ids_by_name, name_key, read_table
+from soinen_model.lexicon.reading.entries import choices, heading, ids_by_name, name_key, quoted
+from soinen_model.tables import bad_table, read_table
 
 Contacts = Mapping[str, Sequence[str]]
 """The donors of each language that has any."""

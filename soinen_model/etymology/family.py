@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from soinen_model.lexicon.reading.entries import choices, quoted
+from soinen_model.lexicon.reading.entries import choices, ids_by_name, name_key, quoted
 from soinen_model.lexicon.trees import Node, bad_tree, read_tree
 from soinen_model.lexicon.words import WordList
-from soinen_model.tables import ids_by_name, name_key
 
 # Programs that infer trees write the support for a branch where its name would stand.
 _SUPPORT = re.compile(r"[0-9.]+(/[0-9.]+)*")

@@ -1,8 +1,9 @@
 """From the beliefs of a run to the history of each word."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 from psl_lsp import atom_text
@@ -63,6 +64,7 @@ class Histories:
         return round(min(total, 1.0), 6)
 
     def _etymologies(self, word: Word) -> Iterator[Etymology]:
+        origins_in = cache(partial(self._origins, word))
         for language in sorted({stage for form in word.forms for stage in self.family.lineage(form.language)}):
             forms: list[Form | None] = [form for form in word.forms if form.language == language]
             belief = self.beliefs["Had"].get(word.key(language), 0.0)
@@ -70,7 +72,7 @@ class Histories:
                 forms.append(None)
             for form in forms:
                 spelling = form.spelling if form else word.name
-                origins = self._origins(word, language)
+                origins = origins_in(language)
                 yield Etymology(
                     language=language,
                     form=form.id if form else None,
@@ -81,7 +83,7 @@ class Histories:
                     atom=atom_text("Had", word.key(language)),
                     origins=origins,
                     loan=self.loan(word, language),
-                    history=self._history(word, language, spelling),
+                    history=self._history(language, spelling, origins_in),
                     undecided=any(origin["atom"] in self.undecided for origin in origins),
                 )
 
@@ -104,9 +106,9 @@ class Histories:
         ]
         return sorted(origins, key=lambda origin: -round(origin["belief"], 3))
 
-    def _history(self, word: Word, language: str, spelling: str) -> str:
+    def _history(self, language: str, spelling: str, origins_in: Callable[[str], list[Origin]]) -> str:
         names, first = self.family.names, language
-        while (origin := self._origins(word, first)[0])["kind"] == "inherited" and origin["source"]:
+        while (origin := origins_in(first)[0])["kind"] == "inherited" and origin["source"]:
             first = origin["source"]
         donor = names[origin["source"]] if origin["source"] else "an unknown language"
         if first != language:

@@ -10,6 +10,7 @@ from soinen_model.lexicon.alignment import align
 from soinen_model.lexicon.cognates import cognacy, concept_groups, detect_cognates, learn_scorer
 from soinen_model.lexicon.comparison import Comparison
 from soinen_model.lexicon.layout import Floats
+from soinen_model.lexicon.reading.entries import name_key
 from soinen_model.lexicon.sankoff import Lineages
 from soinen_model.lexicon.scores import FEATURE_SCORES, Inventory, SoundScores, chance_counts, revised
 from soinen_model.lexicon.sounds import sound
@@ -77,11 +78,8 @@ def transition_beliefs(counts: Floats) -> Floats:
 def _place_languages(words: WordList, lineages: Lineages) -> dict[str, int]:
     """The node of each language, which bears its id or its name. A leaf wins over an ancestor of the same name."""
     ranked = sorted(enumerate(lineages.nodes), key=lambda item: not item[1].children)
-    numbers = {node.name.replace("_", " ").casefold(): number for number, node in ranked}
-    nodes = {
-        key: numbers.get(key.replace("_", " ").casefold(), numbers.get(name.replace("_", " ").casefold(), -1))
-        for key, name in words.languages.items()
-    }
+    numbers = {name_key(node.name): number for number, node in ranked}
+    nodes = {key: numbers.get(name_key(key), numbers.get(name_key(name), -1)) for key, name in words.languages.items()}
     if missing := [f"`{key}`" for key, node in nodes.items() if node < 0]:
         raise UsageError(
             f"The tree lacks {listed(missing[:10], total=len(missing))}. Add them, or select other languages."

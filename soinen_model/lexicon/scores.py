@@ -81,6 +81,5 @@ def revised(prior: Floats, counts: Floats, expected: Floats, caution: float) -> 
 @lru_cache(maxsize=2**10)
 def _look_up(table: SoundTable, sounds: tuple[str, ...]) -> tuple[Indices, Indices]:
     """The place of each sound in the table, and a number that stands for its marks."""
-    return np.array([table.place(symbol) for symbol in sounds]), np.array(
-        [hash(sound(symbol).marks) for symbol in sounds]
-    )
+    marks = [hash(sound(symbol).marks) for symbol in sounds]
+    return np.array([table.place(symbol) for symbol in sounds]), np.array(marks)

@@ -5,11 +5,11 @@ from itertools import combinations, product
 from pathlib import Path
 
 from psl_lsp import Diagnostic, listed
-from soinen_model.lexicon.reading.entries import columns_named, quoted, warning
+from soinen_model.lexicon.reading.entries import columns_named, ids_by_name, name_key, quoted, warning
 from soinen_model.lexicon.reading.headers import UNCUT, is_uncut
 from soinen_model.lexicon.sounds import canonical
 from soinen_model.lexicon.words import NO_SOUND, WordList
-from soinen_model.tables import bad_table, ids_by_name, name_key, read_number, read_table
+from soinen_model.tables import bad_table, read_number, read_table
 from soinen_model.theory import Match
 
 

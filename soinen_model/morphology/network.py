@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from psl_lsp import Diagnostic, counted
-from soinen_model.lexicon.reading.entries import columns_named, warning
+from soinen_model.lexicon.reading.entries import columns_named, ids_by_name, name_key, warning
 from soinen_model.lexicon.words import WordList
-from soinen_model.tables import bad_table, ids_by_name, name_key, read_number, read_table
+from soinen_model.tables import bad_table, read_number, read_table
 
 Network = dict[tuple[str, str], float]
 """The strength of the link from a base concept to a derived one, from 0 to 1."""

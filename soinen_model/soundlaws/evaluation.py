@@ -10,8 +10,9 @@ from scipy.optimize import linear_sum_assignment
 
 from psl_lsp import UsageError, listed
 from soinen_model.lexicon.classes import LEVELS
+from soinen_model.lexicon.reading.entries import name_key
 from soinen_model.lexicon.sounds import canonical
-from soinen_model.soundlaws.gold import Gold, GoldLaw, language_key, unstarred
+from soinen_model.soundlaws.gold import Gold, GoldLaw, unstarred
 from soinen_model.soundlaws.notation import ELSEWHERE, covering
 from soinen_model.soundlaws.report import Report
 
@@ -74,8 +75,7 @@ def _gold_names(report: Report, gold: Gold) -> dict[str, str]:
     """What the gold standard calls each language: its id or its name."""
     used = {law.language for law in gold.changes}
     names = {
-        one["id"]: language_key(one["name" if language_key(one["name"]) in used else "id"])
-        for one in report["all_languages"]
+        one["id"]: name_key(one["name" if name_key(one["name"]) in used else "id"]) for one in report["all_languages"]
     }
     if strangers := sorted(used.difference(names.values())):
         raise UsageError(f"The gold standard has laws for {listed(strangers)}, which the word list does not have.")

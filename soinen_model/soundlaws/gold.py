@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from psl_lsp import Diagnostic, Location, ModelError, nearest, read_source
 from soinen_model.lexicon.classes import LEVELS
-from soinen_model.lexicon.reading.entries import tidy
+from soinen_model.lexicon.reading.entries import name_key, tidy
 from soinen_model.lexicon.sounds import canonical, sound
 from soinen_model.lexicon.words import GAP, NO_SOUND
 from soinen_model.soundlaws.notation import ANYTHING, EDGE, ELSEWHERE
@@ -36,7 +36,7 @@ class GoldLaw(NamedTuple):
 
 @dataclass(frozen=True)
 class Gold:
-    """Sounds are in their `canonical` spelling, and languages in lower case."""
+    """Sounds are in their `canonical` spelling, and languages are their `name_key`."""
 
     groups: Mapping[str, frozenset[str]]
     inventory: frozenset[str]
@@ -122,11 +122,7 @@ def _laws(cells: list[str], groups: Mapping[str, frozenset[str]]) -> list[GoldLa
     if not (languages and proto and reflex):
         raise ValueError(f"A law has tabs between its {_CELLS}, and needs the first three. `-` is no sound.")
     law = _sound(proto), _sound(reflex), _context(left, groups), _context(right, groups), name
-    return [GoldLaw(language_key(language), *law) for language in languages.split(",") if language.strip()]
-
-
-def language_key(language: str) -> str:
-    return tidy(language).casefold()
+    return [GoldLaw(name_key(language), *law) for language in languages.split(",") if language.strip()]
 
 
 def _context(text: str, groups: Mapping[str, frozenset[str]]) -> str:

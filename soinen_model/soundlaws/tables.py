@@ -30,9 +30,16 @@ def write_tables(report: Report, folder: Path, others: Mapping[Path, str] | None
     save_tables(tables, others)
 
 
+def laws_in(folder: Path) -> Path:
+    """The table of laws that a run has written. Raises `UsageError`."""
+    if not (folder / LAWS).exists():
+        raise UsageError(f"`{folder}` has no `{LAWS}`. Run `soinen laws` first.")
+    return folder / LAWS
+
+
 def read_laws(folder: Path) -> list[dict[str, str]]:
     """The rows of the table of laws, by their headings."""
-    rows = csv.DictReader(io.StringIO(read_source(folder / LAWS).text, newline=""), dialect="excel-tab", restval="")
+    rows = csv.DictReader(io.StringIO(read_source(laws_in(folder)).text, newline=""), dialect="excel-tab", restval="")
     if tuple(rows.fieldnames or ())[: len(_LAW_COLUMNS)] != _LAW_COLUMNS:
         raise UsageError(f"`{folder / LAWS}` is not as `soinen laws` wrote it. Run that again.")
     return list(rows)

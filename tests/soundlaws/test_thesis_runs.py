@@ -1,30 +1,18 @@
-import csv
 import json
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 import psl_lsp
 from psl_lsp import Project
-from soinen_model.cli import main
 from soinen_model.soundlaws import thesis
 from soinen_model.soundlaws.pipeline import PIPELINE
 from tests.fixtures import SHARED, needs_shared
+from tests.projects import rows_of, soinen
 
 EXAMPLE = Path(__file__).parents[2] / "examples/polynesian/words.tsv"
 LIQUID = "Hawaiian:l Maori:r Rarotongan:r Samoan:l Tongan:l"
 OWN_LAW = 'Plaw("ProtoLang", "Maori", "s", "h", "#", "anything")'
-
-
-def soinen(*arguments, status=0):
-    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result
-
-
-def table(path):
-    return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines(), dialect="excel-tab"))
 
 
 def changes(report, least=0.5):
@@ -46,12 +34,12 @@ def project(tmp_path):
 
 def test_the_well_known_laws_of_polynesian_come_out(output):
     folder, shown = output
-    laws = {" ".join(list(row.values())[:3]) for row in table(folder / "laws.tsv") if float(row["belief"]) > 0.5}
+    laws = {" ".join(list(row.values())[:3]) for row in rows_of(folder / "laws.tsv") if float(row["belief"]) > 0.5}
     assert {"Hawaiian t k", "Hawaiian k ʔ", "Hawaiian ŋ n", "Hawaiian f h", "Samoan k ʔ", "Rarotongan f ʔ"} <= laws
     assert set("ptkmnŋfaeiou") <= {
-        row["sound"] for row in table(folder / "inventory.tsv") if float(row["belief"]) > 0.9
+        row["sound"] for row in rows_of(folder / "inventory.tsv") if float(row["belief"]) > 0.9
     }
-    assert {"t o k i", "v a k a", "t a ŋ a t a"} <= {row["segments"] for row in table(folder / "reconstructions.tsv")}
+    assert {"t o k i", "v a k a", "t a ŋ a t a"} <= {row["segments"] for row in rows_of(folder / "reconstructions.tsv")}
     assert "t > k / _ V" in shown
     assert "koʔi ~ toki ‘adze’" in shown
 
@@ -61,9 +49,17 @@ def test_the_phases_are_clean_models_that_explain_their_laws(output):
     assert psl_lsp.check(folder / "phases") == []
     assert psl_lsp.check(Path(thesis.__file__).parent) == []
     told = " ".join(soinen("explain", folder, "hawaiian", "*t>k").stdout.split())
-    assert "all but certain that Hawaiian has *t > k / … _ vowel" in told
+    assert "all but certain that Hawaiian has *t > k / _ vowel" in told
     assert "‹Hawaiian:k Maori:t Rarotongan:t Samoan:t Tongan:t› goes back to *t" in told
+    assert "Hawaiian has *m > m elsewhere (1)" in soinen("explain", folder, "Hawaiian", "m > m").stdout
     assert "`t > k / _ V`" in soinen("explain", folder, "Hawaiian", "t > s", status=2).stderr
+
+
+def test_languages_that_seldom_share_a_word_give_no_law_and_the_reason(tmp_path):
+    rows = "".join(f"c{number},{cells}\n" for number, cells in enumerate(["pata,pata,,", ",,pata,pata"] * 5))
+    (tmp_path / "words.csv").write_text(f"Concept,a,b,c,d\n{rows}", encoding="utf-8")
+    told = " ".join(soinen("laws", tmp_path / "words.csv", "--preset", "thesis").stderr.split())
+    assert "span all 4 languages, and 0 of 10 cognate sets do" in told
 
 
 def test_the_order_of_rows_and_columns_changes_nothing(output, tmp_path):
@@ -72,7 +68,7 @@ def test_the_order_of_rows_and_columns_changes_nothing(output, tmp_path):
     (tmp_path / "words.tsv").write_text("\n".join(lines), encoding="utf-8")
     soinen("laws", tmp_path / "words.tsv", "--preset", "thesis", "--output", tmp_path)
     for name in ("laws.tsv", "inventory.tsv", "reconstructions.tsv"):
-        assert table(tmp_path / name) == table(output[0] / name)
+        assert rows_of(tmp_path / name) == rows_of(output[0] / name)
 
 
 @pytest.mark.parametrize("languages", ["Maori,Hawaiian", "Maori,Hawaiian,Tongan"])
@@ -87,8 +83,8 @@ def test_one_language_is_not(tmp_path):
 
 def test_a_list_without_cognates_gives_empty_tables(tmp_path):
     (tmp_path / "words.tsv").write_text("language\tconcept\tipa\na\tsun\tpitik\nb\tmoon\tlomu\n")
-    assert "No correspondence" in soinen("laws", tmp_path / "words.tsv", "--preset", "thesis", "-o", tmp_path).stdout
-    assert table(tmp_path / "laws.tsv") == []
+    assert "nothing to compare" in soinen("laws", tmp_path / "words.tsv", "--preset", "thesis", "-o", tmp_path).stdout
+    assert rows_of(tmp_path / "laws.tsv") == []
 
 
 def test_a_fixed_reconstruction_changes_the_laws_also_with_other_languages(project):
@@ -110,7 +106,7 @@ def test_an_added_law_survives_other_rows_and_languages(project):
     header, *rows = project.options["wordlist"].read_text(encoding="utf-8").splitlines()
     project.options["wordlist"].write_text("\n".join([header, *rows[:9:-1]]), encoding="utf-8")
     soinen("laws", project.folder, "--languages", "Maori,Samoan")
-    assert [row["belief"] for row in table(project.folder / "laws.tsv") if row["atom"] == OWN_LAW] == ["1.000"]
+    assert [row["belief"] for row in rows_of(project.folder / "laws.tsv") if row["atom"] == OWN_LAW] == ["1.000"]
     assert "Maori has *s > h" in soinen("explain", project.folder, "Maori", "s > h / # _").stdout
 
 
@@ -154,7 +150,7 @@ def test_loans_are_no_evidence_and_ids_stay_text(tmp_path):
     (tmp_path / "words.tsv").write_text("\n".join(["language\tconcept\tipa\tcogid\tloan", *rows]))
     shown = soinen("laws", tmp_path / "words.tsv", "--preset", "thesis", "-o", tmp_path, "--json").stdout
     assert {len(one["rows"]) for one in json.loads(shown)["alignments"]} == {2}
-    assert [row["cognate_set"] for row in table(tmp_path / "reconstructions.tsv")] == [f"'={n}" for n in range(8)]
+    assert [row["cognate_set"] for row in rows_of(tmp_path / "reconstructions.tsv")] == [f"'={n}" for n in range(8)]
 
 
 @needs_shared

@@ -13,6 +13,8 @@ from soinen_model.lexicon.reading.entries import (
     Listing,
     at_line,
     choices,
+    ids_by_name,
+    name_key,
     quoted,
     refusal,
     tidy,
@@ -66,13 +68,11 @@ def _check_entries(listing: Listing) -> None:
 
 
 def _find_languages(wanted: Sequence[str], listing: Listing) -> set[str]:
-    known = {name.casefold(): key for key, name in sorted(listing.languages.items())}
-    known |= {key.casefold(): key for key in sorted(listing.languages)}
-    found = set()
+    known, found = ids_by_name(dict(sorted(listing.languages.items()))), set()
     for name in map(tidy, wanted):
-        if name.casefold() not in known:
+        if name_key(name) not in known:
             raise UsageError(f"The word list has no language {quoted(name)}. {choices(name, listing.languages)}")
-        found.add(name if name in listing.languages else known[name.casefold()])
+        found.add(name if name in listing.languages else known[name_key(name)])
     return found
 
 

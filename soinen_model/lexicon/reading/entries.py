@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -82,6 +82,16 @@ def choices(wrong: str, known: Iterable[str]) -> str:
     if close := nearest(wrong, names):
         return f"Did you mean {quoted(close)}?"
     return f"It has {listed([quoted(name) for name in names[:20]], total=len(names))}."
+
+
+def ids_by_name(names: Mapping[str, str]) -> dict[str, str]:
+    """Finds an id by the `name_key` of itself or of its name."""
+    return {name_key(name): key for key, name in names.items()} | {name_key(key): key for key in names}
+
+
+def name_key(name: str) -> str:
+    """Newick writes spaces as underscores."""
+    return tidy(name.replace("_", " ")).casefold()
 
 
 def is_marked(cell: str) -> bool:

@@ -7,10 +7,9 @@ from functools import cached_property
 
 from soinen_model.soundlaws.counting import Sounds
 from soinen_model.soundlaws.evidence import Column
+from soinen_model.theory import PLAUSIBLE
 
 Beliefs = Mapping[tuple[str, ...], float]
-
-PLAUSIBLE = 0.5
 
 
 @dataclass(frozen=True, eq=False)
