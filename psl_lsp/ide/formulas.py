@@ -2,19 +2,15 @@
 
 from psl_lsp.model.forms import Guard, LinearForm
 from psl_lsp.syntax.coefficients import fixed_value
-from psl_lsp.syntax.tokens import quote
+from psl_lsp.syntax.printing import argument_text, written_out
 from psl_lsp.syntax.tree import (
-    Argument,
-    Atom,
     Cardinality,
-    Constant,
     Expression,
     Extremum,
     Group,
     Number,
     Product,
     Sum,
-    SummationVariable,
 )
 
 _RELATIONS = {
@@ -45,11 +41,11 @@ def formula(form: LinearForm) -> str:
 def guard_parts(guard: Guard) -> tuple[str, str, str]:
     """The condition for a grounding: two arguments, and between them their relation in words."""
     comparison = guard.comparison
-    return _argument(comparison.left), _RELATIONS[comparison.operator, guard.wanted], _argument(comparison.right)
-
-
-def written_out(atom: Atom) -> str:
-    return f"{atom.name}({', '.join(map(_argument, atom.arguments))})"
+    return (
+        argument_text(comparison.left),
+        _RELATIONS[comparison.operator, guard.wanted],
+        argument_text(comparison.right),
+    )
 
 
 def _excess(form: LinearForm) -> str:
@@ -94,9 +90,3 @@ def _scalar(expression: Expression) -> str:
             rest = zip(expression.operators[1:], expression.parts[1:], strict=True)
             return _scalar(expression.parts[0]) + "".join(f" {sign or '*'} {_scalar(part)}" for sign, part in rest)
     raise TypeError(f"{expression} is no coefficient")
-
-
-def _argument(argument: Argument) -> str:
-    if isinstance(argument, Constant):
-        return quote(argument.value)
-    return "+" * isinstance(argument, SummationVariable) + argument.name

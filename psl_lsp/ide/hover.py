@@ -6,7 +6,7 @@ from typing import NamedTuple
 from psl_lsp.diagnostics import counted, listed
 from psl_lsp.explain.numbers import force_text, told_apart, value_text
 from psl_lsp.ide.digests import AtomResult, Pressure, Results, key_of
-from psl_lsp.ide.formulas import clause, formula, guard_parts, written_out
+from psl_lsp.ide.formulas import clause, formula, guard_parts
 from psl_lsp.ide.hints import count_text
 from psl_lsp.ide.markdown import block, code, prose
 from psl_lsp.ide.names import PredicateName, mention_at
@@ -18,6 +18,7 @@ from psl_lsp.model.forms import Guard, LinearForm, form_of
 from psl_lsp.source import Location
 from psl_lsp.syntax.docs import PLACEHOLDER
 from psl_lsp.syntax.document import Statement
+from psl_lsp.syntax.printing import written_out
 from psl_lsp.syntax.tree import Atom, Comparison, Filter
 
 _DIVIDER = "---"

@@ -10,6 +10,7 @@ from psl_lsp.ide.snapshot import Snapshot
 from psl_lsp.ide.types import describe_arguments
 from psl_lsp.model.model import Model
 from psl_lsp.syntax.docs import PLACEHOLDER
+from psl_lsp.syntax.printing import fresh_variables
 from psl_lsp.syntax.tokens import quote
 from psl_lsp.syntax.tree import Constant
 
@@ -46,7 +47,7 @@ def signature_of(model: Model, key: str) -> Signature | None:
         return None
     name, arity = (declared.name, declared.arity) if declared else (spellings[0][0], len(spellings[0][1]))
     fitting = (names for _, names in spellings if len(names) == len(set(names) - {""}) == arity)
-    parameters = next(fitting, None) or [chr(ord("A") + n) if arity <= 26 else f"A{n + 1}" for n in range(arity)]
+    parameters = next(fitting, None) or fresh_variables(arity)
     meaning = PLACEHOLDER.sub(r"\1", note.text) if note else ""
     return Signature(name, parameters, meaning, declared.is_open(model.split) if declared else None)
 

@@ -1,7 +1,7 @@
 """What a check is: a code, a severity, and the functions that look for it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -38,6 +38,7 @@ class Finding(NamedTuple):
     span: Span
     message: str
     rewrites: tuple[Rewrite, ...] = ()
+    is_hint: bool = False
 
 
 OnRule = Callable[[Rule, str], Iterable[Finding]]
@@ -91,7 +92,8 @@ class Check:
 
     def placed(self, finding: Finding, excerpt: Excerpt) -> Diagnostic:
         fixes = (rewrite.placed(excerpt) for rewrite in finding.rewrites)
-        return self.at(excerpt.locate(finding.span), finding.message, fixes=fixes)
+        found = self.at(excerpt.locate(finding.span), finding.message, fixes=fixes)
+        return replace(found, severity="hint") if finding.is_hint else found
 
 
 @cache

@@ -2,14 +2,18 @@
 
 from bisect import bisect_left, insort
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from psl_lsp.diagnostics import Diagnostic, Fix, errors_in
 from psl_lsp.files import Reader, read_source
-from psl_lsp.source import Span, edited
+from psl_lsp.source import Source, Span, edited
+
+# A rule with several syntax errors loses one in each round.
+_MAX_ROUNDS = 100
 
 _Change = tuple[Span, str]
 
@@ -19,6 +23,37 @@ class Fixed(NamedTuple):
 
     texts: dict[Path, str]
     applied: list[Fix]
+
+
+class Settled(NamedTuple):
+    """`versions` has each file that changed, and `diagnostics` are about those."""
+
+    versions: dict[Path, Source]
+    diagnostics: list[Diagnostic]
+    fix_count: int
+
+
+def settle(
+    diagnostics: list[Diagnostic],
+    check: Callable[[Reader], list[Diagnostic]],
+    choose: Callable[[list[Diagnostic]], list[Fix]],
+    read: Reader,
+) -> Settled:
+    """Applies fixes and checks again until none is left, or they would break a file or restore an earlier text."""
+    state = Settled({}, diagnostics, 0)
+    seen = {frozenset[Source]()}
+    for _ in range(_MAX_ROUNDS):
+        texts, applied = apply_fixes(choose(state.diagnostics), _reading(state.versions, read))
+        versions = state.versions | {path: replace(read(path), text=text) for path, text in texts.items()}
+        versions = {path: source for path, source in versions.items() if source != read(path)}
+        if frozenset(versions.values()) in seen:
+            break
+        seen.add(frozenset(versions.values()))
+        later = check(_reading(versions, read))
+        if _broken_files(later) - _broken_files(state.diagnostics):
+            break
+        state = Settled(versions, later, state.fix_count + len(applied))
+    return state
 
 
 def preferred_fixes(diagnostics: Sequence[Diagnostic], *, unsafe: bool = False) -> list[Fix]:
@@ -53,6 +88,14 @@ def apply_fixes(fixes: Iterable[Fix], read: Reader = read_source) -> Fixed:
                     insort(changes[path], change)
             applied.append(fix)
     return Fixed({path: edited(source_of(path).text, made) for path, made in changes.items() if made}, applied)
+
+
+def _reading(versions: dict[Path, Source], read: Reader) -> Reader:
+    return lambda path: versions.get(path) or read(path)
+
+
+def _broken_files(diagnostics: list[Diagnostic]) -> set[Path]:
+    return {found.location.path for found in errors_in(diagnostics) if found.code in ("syntax-error", "bad-config")}
 
 
 def _touching(made: list[_Change], change: _Change) -> list[_Change]:

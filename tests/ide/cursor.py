@@ -10,10 +10,10 @@ from psl_lsp.ide.digesting import counts_of, rule_results, samples_of, telling_a
 from psl_lsp.ide.digests import Results
 from psl_lsp.ide.snapshot import Snapshot
 from psl_lsp.lint.data_stage import ground_sound_rules
-from psl_lsp.lint.fixing import edited
 from psl_lsp.model.data import load_facts
 from psl_lsp.model.loading import load_model
 from psl_lsp.settings import load_settings
+from psl_lsp.source import edited
 from tests.fixtures import write_files, write_model
 
 

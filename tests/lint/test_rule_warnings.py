@@ -117,7 +117,7 @@ def test_impossible_constraints():
         S(X, +Y) + 1.25 <= D(X) .
         ^^^^^^^^^^^^^^^^^^^^^^^ impossible-constraint: too large by at least 0.25.
         R(X, +Y) = 100 .
-        1: E(X) >= 2
+        1: E(X) >= 1
         0.1 * F(X) + 0.7 * G(X) >= 0.8 .
         """,
         only="impossible-constraint",
@@ -244,3 +244,15 @@ def test_an_open_predicate_without_targets_is_not_one_sided():
           Frost/1: {targets: [[hill]]}
         """
     )
+
+
+def test_a_weighted_rule_that_can_never_hold_is_a_hint():
+    [found] = check(
+        """
+        1: Good(A) >= 50
+           ^^^^^^^^^^^^^ impossible-constraint: This rule can never hold
+        1: Good(A) >= 1
+        """,
+        only="impossible-constraint",
+    )
+    assert found.severity == "hint"

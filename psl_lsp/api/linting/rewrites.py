@@ -1,8 +1,8 @@
 """New versions of files, fixed or formatted. Nothing here writes to the disk."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import filterfalse
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,15 +10,12 @@ from psl_lsp.api.linting.check import Checker
 from psl_lsp.api.linting.model_files import is_rule_file
 from psl_lsp.diagnostics import Diagnostic, Fix, ModelError, errors_in
 from psl_lsp.files import read_source
-from psl_lsp.lint.fixing import apply_fixes, preferred_fixes
+from psl_lsp.lint.fixing import apply_fixes, preferred_fixes, settle
 from psl_lsp.model.loading import read_document, require_model_suffix
 from psl_lsp.model.reading import read_config
 from psl_lsp.progress import Progress, silent
 from psl_lsp.source import Source, edited
 from psl_lsp.syntax.formatter import format_edits
-
-# A rule with several syntax errors loses one in each round.
-MAX_ROUNDS = 100
 
 
 class Rewritten(NamedTuple):
@@ -34,42 +31,22 @@ class Rewritten(NamedTuple):
 
 
 def fixed(files: Sequence[Path], checker: Checker, *, unsafe: bool) -> Rewritten:
-    """Applies fixes and checks again until none is left, or they would break a file or restore an earlier text.
-
-    A check reads data from the disk and would never see its fixes, so those come last, and once.
-    """
-    original: dict[Path, Source] = {}
-    current: dict[Path, Source] = {}
+    """A check reads data from the disk and would never see fixes to it, so those come last, and once."""
+    originals: dict[Path, Source] = {}
 
     def read(path: Path) -> Source:
-        if path not in original:
-            original[path] = read_source(path)
-        return current.get(path) or original[path]
+        return originals.get(path) or originals.setdefault(path, read_source(path))
 
-    def edits_data(fix: Fix) -> bool:
-        return any(edit.location.path not in original for edit in fix.edits)
+    def choose(diagnostics: list[Diagnostic], *, to_data: bool = False) -> list[Fix]:
+        fixes = preferred_fixes(diagnostics, unsafe=unsafe)
+        return [fix for fix in fixes if any(edit.location.path not in originals for edit in fix.edits) == to_data]
 
-    def versions_after(fixes: Iterable[Fix]) -> tuple[dict[Path, Source], int]:
-        texts, applied = apply_fixes(fixes, read)
-        return current | {path: replace(original[path], text=text) for path, text in texts.items()}, len(applied)
-
-    diagnostics, count = checker.check(files, read), 0
-    seen = {frozenset[Source]()}
-    for _ in range(MAX_ROUNDS):
-        versions, applied = versions_after(filterfalse(edits_data, preferred_fixes(diagnostics, unsafe=unsafe)))
-        state = frozenset(source for path, source in versions.items() if source != original[path])
-        if state in seen:
-            break
-        seen.add(state)
-        earlier, current = current, versions
-        later = checker.check(files, read)
-        if _broken_files(later) - _broken_files(diagnostics):
-            current = earlier
-            break
-        diagnostics, count = later, count + applied
-    current, applied = versions_after(list(filter(edits_data, preferred_fixes(diagnostics, unsafe=unsafe))))
-    changes = [(original[path], source) for path, source in sorted(current.items()) if source != original[path]]
-    return Rewritten(changes, diagnostics, count + applied, outdated=applied > 0)
+    check = partial(checker.check, files)
+    versions, diagnostics, count = settle(check(read), check, choose, read)
+    texts, applied = apply_fixes(choose(diagnostics, to_data=True), read)
+    versions |= {path: replace(read(path), text=text) for path, text in texts.items()}
+    changes = [(read(path), source) for path, source in sorted(versions.items())]
+    return Rewritten(changes, diagnostics, count + len(applied), outdated=bool(applied))
 
 
 def formatted(files: Sequence[Path], progress: Progress = silent) -> Rewritten:
@@ -93,7 +70,3 @@ def formatted(files: Sequence[Path], progress: Progress = silent) -> Rewritten:
             document = read_document(result.changes[-1][1])
         result.diagnostics.extend(document.errors)
     return result
-
-
-def _broken_files(diagnostics: list[Diagnostic]) -> set[Path]:
-    return {found.location.path for found in errors_in(diagnostics) if found.code in ("syntax-error", "bad-config")}

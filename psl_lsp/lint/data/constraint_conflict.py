@@ -17,9 +17,10 @@ from psl_lsp.engine.grounding import GroundedRule, Grounding, GroundRule, ground
 from psl_lsp.engine.infeasibility import minimal_conflicts
 from psl_lsp.lint.check import Check
 from psl_lsp.lint.data_stage import Grounded
-from psl_lsp.lint.evidence.wording import examples, written
+from psl_lsp.lint.evidence.wording import examples
 from psl_lsp.model.decisions import is_decided
 from psl_lsp.model.facts import Facts
+from psl_lsp.syntax.printing import written_out
 
 CHECK = Check("constraint-conflict", "error")
 
@@ -109,7 +110,7 @@ def _observations(constraints: Iterable[GroundRule], facts: Facts) -> list[_Obse
         for term in constraint.terms:
             atom = term.term.atom
             if not len(term.atoms) and not term.term.summed:
-                name, declared = written(atom, constraint.binding), facts.tables[atom.key].predicate.location
+                name, declared = written_out(atom, constraint.binding), facts.tables[atom.key].predicate.location
                 found[f"`{name}` = 0 (unlisted)"] = Related(declared, f"`{name}` is not listed, so it is 0.")
             observed = term.atoms[facts.target_numbers[term.atoms] < 0]
             for number in observed[np.argsort(-facts.values[observed], kind="stable")][:_LINKED].tolist():

@@ -25,8 +25,8 @@ A filter keeps LINQS to the listed atoms. In both engines it also leaves out tho
 ```
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import permutations
 
 import numpy as np
 
@@ -38,10 +38,11 @@ from psl_lsp.engine.grounding.catalog import Selection
 from psl_lsp.engine.grounding.instances import Instances, instantiate
 from psl_lsp.lint.check import Check
 from psl_lsp.lint.data_stage import Grounded
-from psl_lsp.lint.evidence.wording import binding_at, binding_text, written
+from psl_lsp.lint.evidence.wording import binding_at, binding_text
 from psl_lsp.lint.rewriting import after
 from psl_lsp.model.forms import Term
 from psl_lsp.syntax.coefficients import fixed_value
+from psl_lsp.syntax.printing import written_out
 from psl_lsp.syntax.tree import Cardinality, SummationVariable
 
 CHECK = Check("linqs-differs", "warning")
@@ -64,7 +65,7 @@ def _counts_over_closed_predicates(grounded: Grounded) -> Iterator[Diagnostic]:
                 passing = " that pass the filter" if _is_filtered(rule, term) else ""
                 message = (
                     f"{case}`|{counts[0].variable.name}|` is {ours:,}, "
-                    f"the number of listed `{written(term.atom, binding)}`{passing}. "
+                    f"the number of listed `{written_out(term.atom, binding)}`{passing}. "
                     f"LINQS makes it {theirs:,}, as it also counts the unlisted atoms of a closed predicate."
                 )
                 yield CHECK.at(rule.statement.excerpt.locate(counts[0].span), message, fixes=_filtering(rule, term))
@@ -76,14 +77,8 @@ def _targets_with_both_signs(grounded: Grounded) -> Iterator[Diagnostic]:
         form = rule.form
         if form.hard or form.logical:
             continue
-        pairs = [
-            (up, down)
-            for (up, first), (down, second) in permutations(enumerate(form.terms), 2)
-            if first.atom.key == second.atom.key
-            and grounded.facts.tables[first.atom.key].is_open
-            and (fixed_value(first.coefficient) or 1) > 0 > (fixed_value(second.coefficient) or -1)
-        ]
-        if pairs:
+        ups, downs = (_terms_by_predicate(rule, sign) for sign in (1, -1))
+        if pairs := [(ups[key], downs[key]) for key in ups if key in downs and len({*ups[key], *downs[key]}) > 1]:
             flags = np.concatenate([np.empty(0, np.bool_), *(_clashes(found, pairs) for found in _instances(rule))])
             if len(rows := _costly(grounded.grounding, rule.rows.start + np.flatnonzero(flags))):
                 cause = "It does so wherever a weighted rule pushes one target both up and down."
@@ -147,7 +142,7 @@ def _filtering(rule: GroundedRule, term: Term) -> Iterator[Fix]:
     """A filter on the atom itself keeps LINQS to the listed atoms, but also drops those that are listed with 0."""
     [variable, *others] = term.summed
     if not others and not _is_filtered(rule, term):
-        text = f"{{{variable}: {written(term.atom).replace(f'+{variable}', variable)}}}"
+        text = f"{{{variable}: {written_out(term.atom).replace(f'+{variable}', variable)}}}"
         edit = rule.statement.excerpt.edit(after(rule.statement.span), f" {text}")
         values = rule.block.bindings.catalog.facts.tables[term.atom.key].values
         # A fix that is safe on this data need not be on the next.
@@ -164,7 +159,16 @@ def _instances(rule: GroundedRule) -> Iterator[Instances]:
         yield from instantiate(rule.form, rule.block.bindings.take(batch))
 
 
-def _clashes(instances: Instances, pairs: list[tuple[int, int]]) -> Flags:
+def _terms_by_predicate(rule: GroundedRule, sign: int) -> dict[str, list[int]]:
+    """The terms of open predicates whose coefficient may have that sign."""
+    tables, terms = rule.block.bindings.catalog.facts.tables, defaultdict(list)
+    for number, term in enumerate(rule.form.terms):
+        if tables[term.atom.key].is_open and sign * (fixed_value(term.coefficient) or sign) > 0:
+            terms[term.atom.key].append(number)
+    return terms
+
+
+def _clashes(instances: Instances, pairs: list[tuple[list[int], list[int]]]) -> Flags:
     width = len(instances.bindings.catalog.facts.values)
 
     def targets(term: int, sign: int) -> Ints:
@@ -173,8 +177,9 @@ def _clashes(instances: Instances, pairs: list[tuple[int, int]]) -> Flags:
         return (owners * width + found.rows)[np.isnan(found.values) & (sign * instances.coefficients[term][owners] > 0)]
 
     flags = np.zeros(instances.size, np.bool_)
-    for up, down in pairs:
-        flags[np.intersect1d(targets(up, 1), targets(down, -1), assume_unique=True) // width] = True
+    for ups, downs in pairs:
+        raised, lowered = [targets(term, 1) for term in ups], [targets(term, -1) for term in downs]
+        flags[np.intersect1d(np.concatenate(raised), np.concatenate(lowered)) // width] = True
     return flags
 
 

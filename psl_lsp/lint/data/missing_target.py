@@ -42,10 +42,12 @@ from psl_lsp.lint.check import Check
 from psl_lsp.lint.data_stage import Grounded
 from psl_lsp.lint.evidence.columns import better_slot, disjoint_slots, likely_spelling, sample_of, strangers
 from psl_lsp.lint.evidence.lookalikes import lookalike
-from psl_lsp.lint.evidence.wording import binding_at, constant_text, examples, listed_at, written
+from psl_lsp.lint.evidence.wording import binding_at, constant_text, examples, listed_at
 from psl_lsp.lint.rewriting import in_body
 from psl_lsp.model.config import Config, DataSource, Predicate, Split, canonical
 from psl_lsp.model.data.appending import append_rows
+from psl_lsp.model.model import Model
+from psl_lsp.syntax.printing import written_out
 from psl_lsp.syntax.tokens import quote
 from psl_lsp.syntax.tree import Atom, Constant
 
@@ -71,10 +73,11 @@ def _unlisted_atoms(grounded: Grounded) -> Iterator[Diagnostic]:
             atom = rule.form.terms[term].atom
             needs[atom.key].append(_Need(rule, atom, bindings))
     model = grounded.model
+    shared = _shared_files(model) if needs else set()
     for key, of_predicate in needs.items():
         assert model.config
         predicate = model.predicates[key]
-        source = _place_for_targets(model.config, predicate, model.split)
+        source = _place_for_targets(predicate, model.split, shared)
         fixes = list(_additions(model.config, predicate, source, of_predicate)) if source else []
         for need in of_predicate:
             found = _report(need, predicate, source, fixes)
@@ -86,7 +89,7 @@ def _unlisted_atoms(grounded: Grounded) -> Iterator[Diagnostic]:
 
 def _report(need: _Need, predicate: Predicate, source: DataSource | None, additions: list[Fix]) -> Diagnostic:
     rule, atom, bindings = need
-    names = examples(bindings.size, lambda position: written(atom, binding_at(bindings, position)))
+    names = examples(bindings.size, lambda position: written_out(atom, binding_at(bindings, position)))
     if bindings.size == 1:
         problem, pronoun = f"This rule needs {names}, which is neither a target nor observed.", "it"
     else:
@@ -129,21 +132,22 @@ def _suspicion(need: _Need) -> tuple[str, list[Fix]]:
     return "", []
 
 
-def _place_for_targets(config: Config, predicate: Predicate, split: Split) -> DataSource | None:
+def _place_for_targets(predicate: Predicate, split: Split, shared: set[Path]) -> DataSource | None:
     """The last source of targets that is not also read as something else."""
-    readers = Counter(
-        path
-        for path, _, _ in {
-            (source.content, other.key, source.partition)
-            for other in config.predicates.values()
-            for source in other.sources
-            if isinstance(source.content, Path)
-        }
-    )
-    sources = reversed(predicate.sources_of("targets", split))
     return next(
-        (found for found in sources if not isinstance(found.content, Path) or readers[found.content] == 1), None
+        (found for found in reversed(predicate.sources_of("targets", split)) if found.content not in shared), None
     )
+
+
+def _shared_files(model: Model) -> set[Path]:
+    """Those that several predicates or partitions read."""
+    uses = {
+        (source.content, key, source.partition)
+        for key, predicate in model.predicates.items()
+        for source in predicate.sources
+        if isinstance(source.content, Path)
+    }
+    return {path for path, count in Counter(path for path, _, _ in uses).items() if count > 1}
 
 
 def _additions(config: Config, predicate: Predicate, source: DataSource, needs: list[_Need]) -> Iterator[Fix]:

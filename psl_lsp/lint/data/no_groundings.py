@@ -35,9 +35,9 @@ from psl_lsp.engine.grounding.join import Plan, Step, run_join
 from psl_lsp.lint.check import Check
 from psl_lsp.lint.data_stage import Grounded
 from psl_lsp.lint.evidence.columns import disjoint_slots, strangers
-from psl_lsp.lint.evidence.wording import written
 from psl_lsp.lint.rewriting import shown
 from psl_lsp.source import Location, Span
+from psl_lsp.syntax.printing import written_out
 from psl_lsp.syntax.tree import Atom
 
 CHECK = Check("no-groundings", "warning")
@@ -88,10 +88,13 @@ def _emptied_join(rule: GroundedRule) -> tuple[Span, str] | None:
         if not _has_result(plan, [replace(step, guards=())]):
             return step.atom.span, _without_match(plan, step)
     for position, step in enumerate(plan.steps):
+        if step.survivors:
+            # The sample has already shown a match that gets this far.
+            continue
         earlier = plan.steps[:position]
         if not _has_result(plan, [*earlier, replace(step, guards=())]):
             shared = listed([f"`{name}`" for name in step.shared])
-            cause = f"no listed `{written(step.atom)}` agrees on {shared} with {_matches_of(earlier, 'any')}"
+            cause = f"no listed `{written_out(step.atom)}` agrees on {shared} with {_matches_of(earlier, 'any')}"
             return step.atom.span, cause + _zeros(plan, [*earlier, replace(step, guards=())])
         for count, guard in enumerate(step.guards, 1):
             if not _has_result(plan, [*earlier, replace(step, guards=step.guards[:count])]):
@@ -108,8 +111,8 @@ def _has_result(plan: Plan, steps: list[Step]) -> bool:
 
 def _without_match(plan: Plan, step: Step) -> str:
     if _has_result(plan, _with_zeros([replace(step, guards=())])):
-        return f"every listed `{written(step.atom)}` is observed at 0"
-    return f"no row of `{step.atom.name}` matches `{written(step.atom)}`"
+        return f"every listed `{written_out(step.atom)}` is observed at 0"
+    return f"no row of `{step.atom.name}` matches `{written_out(step.atom)}`"
 
 
 def _zeros(plan: Plan, steps: list[Step]) -> str:
@@ -124,7 +127,7 @@ def _with_zeros(steps: list[Step]) -> list[Step]:
 
 def _matches_of(steps: list[Step], quantifier: str) -> str:
     atoms: list[Atom] = sorted((step.atom for step in steps), key=lambda atom: atom.span)
-    return f"{quantifier} match of {listed([f'`{written(atom)}`' for atom in atoms])}"
+    return f"{quantifier} match of {listed([f'`{written_out(atom)}`' for atom in atoms])}"
 
 
 def _dropped(rule: GroundedRule) -> str:

@@ -30,8 +30,8 @@ from psl_lsp.engine.grounding import Size
 from psl_lsp.engine.grounding.sizes import MAX_MATCHES
 from psl_lsp.lint.check import Check
 from psl_lsp.lint.data_stage import MATCHES_PER_GROUNDING, Grounded
-from psl_lsp.lint.evidence.wording import written
 from psl_lsp.syntax.document import Statement
+from psl_lsp.syntax.printing import written_out
 
 CHECK = Check("too-many-groundings", "error")
 
@@ -77,21 +77,21 @@ def _on_the_cause(statement: Statement, size: Size, problem: str) -> Diagnostic:
     if sums and length**2 > size.plan.size:
         atom = max(sums, key=lambda summed: len(size.plan.sample.catalog.facts.tables[summed.key]))
         cause = (
-            f"Each grounding adds up {_amount(length, size)} atoms, in `{written(atom)}`. "
+            f"Each grounding adds up {_amount(length, size)} atoms, in `{written_out(atom)}`. "
             "Keep the sum in a helper predicate, so that it is made once."
         )
     elif position == 0:
-        cause = f"`{written(atom)}` alone has {matches} matches."
+        cause = f"`{written_out(atom)}` alone has {matches} matches."
     else:
         earlier = [other.atom for other in steps[:position]]
         growth = f"takes the matches from {_amount(steps[position - 1].survivors, size)} to {matches}"
         if step.shared:
             shared = listed([f"`{name}`" for name in step.shared])
             partner = next(other for other in earlier if step.shared[0] in other.variables)
-            join = f"Joining `{written(atom)}` with `{written(partner)}` on {shared} {growth}."
+            join = f"Joining `{written_out(atom)}` with `{written_out(partner)}` on {shared} {growth}."
         else:
-            others = listed([f"`{written(other)}`" for other in earlier[:3]], total=len(earlier))
-            join = f"`{written(atom)}` shares no variable with {others}, so it {growth}."
+            others = listed([f"`{written_out(other)}`" for other in earlier[:3]], total=len(earlier))
+            join = f"`{written_out(atom)}` shares no variable with {others}, so it {growth}."
         cause = f"{join} Add an atom that picks out the combinations that matter."
     return CHECK.at(statement.excerpt.locate(atom.span), f"{problem} {cause}")
 

@@ -41,9 +41,10 @@ from psl_lsp.engine.grounding.instances import Instances, instantiate
 from psl_lsp.engine.grounding.join import members
 from psl_lsp.lint.check import Check
 from psl_lsp.lint.data_stage import Grounded
-from psl_lsp.lint.evidence.wording import binding_at, binding_text, listed_at, written
+from psl_lsp.lint.evidence.wording import binding_at, binding_text, listed_at
 from psl_lsp.model.forms import LinearForm
 from psl_lsp.syntax.coefficients import fixed_value
+from psl_lsp.syntax.printing import written_out
 from psl_lsp.syntax.tree import Variable, walk
 
 CHECK = Check("ungrounded-sum", "warning")
@@ -81,12 +82,12 @@ def _unlisted_terms(rule: GroundedRule) -> Iterator[Diagnostic]:
         atom, (anchor, bindings) = form.terms[term].atom, found[0]
         binding = binding_at(bindings, 0)
         if form.terms[term].summed:
-            cause, remedy = f"no atom matches `{written(atom, binding)}`", "List one that is observed at 0"
+            cause, remedy = f"no atom matches `{written_out(atom, binding)}`", "List one that is observed at 0"
         else:
-            cause, remedy = f"`{written(atom, binding)}` is not listed", "List it, if only as observed at 0"
+            cause, remedy = f"`{written_out(atom, binding)}` is not listed", "List it, if only as observed at 0"
         message = (
             f"This constraint is not enforced for {_cases(form, found)}, because {cause}. "
-            f"{remedy}, or `{written(form.terms[anchor].atom, binding)}` stays free."
+            f"{remedy}, or `{written_out(form.terms[anchor].atom, binding)}` stays free."
         )
         yield CHECK.at(rule.statement.excerpt.locate(atom.span), message, _first_rows(form, found))
 

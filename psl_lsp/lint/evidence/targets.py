@@ -12,6 +12,7 @@ from psl_lsp.lint.evidence.wording import EXAMPLES, examples, listed_at
 from psl_lsp.model.facts import Facts, Table
 from psl_lsp.model.model import Model
 from psl_lsp.source import Location
+from psl_lsp.syntax.printing import prior_text
 
 
 class TargetGroup(NamedTuple):
@@ -38,9 +39,7 @@ class TargetGroup(NamedTuple):
 
     @property
     def prior(self) -> str:
-        predicate = self.table.predicate
-        names = "ABCDEF"[: predicate.arity] if predicate.arity <= 6 else [f"A{n + 1}" for n in range(predicate.arity)]
-        return f"0.01: !{predicate.name}({', '.join(names)}) ^2"
+        return prior_text(self.table.predicate.name, self.table.predicate.arity, 0.01)
 
 
 def by_predicate(model: Model, grounding: Grounding, targets: Ints) -> Iterator[TargetGroup]:

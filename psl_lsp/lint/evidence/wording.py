@@ -7,7 +7,6 @@ from psl_lsp.engine.grounding.bindings import Bindings
 from psl_lsp.model.facts import Facts
 from psl_lsp.model.markup.nodes import shortened
 from psl_lsp.syntax.tokens import quote
-from psl_lsp.syntax.tree import Argument, Atom, Constant, SummationVariable
 
 EXAMPLES = 3
 
@@ -27,19 +26,6 @@ def binding_at(bindings: Bindings, position: int) -> dict[str, str]:
 
 def binding_text(binding: Mapping[str, str]) -> str:
     return ", ".join(f"`{name} = {quote(constant)}`" for name, constant in binding.items())
-
-
-def written(atom: Atom, binding: Mapping[str, str] | None = None) -> str:
-    """An atom of a rule on one line, with the constants of a binding in the place of its variables."""
-
-    def text_of(argument: Argument) -> str:
-        if isinstance(argument, Constant):
-            return quote(argument.value)
-        if binding and argument.name in binding:
-            return quote(binding[argument.name])
-        return "+" * isinstance(argument, SummationVariable) + argument.name
-
-    return f"{atom.name}({', '.join(map(text_of, atom.arguments))})"
 
 
 def constant_text(constant: str) -> str:

@@ -19,12 +19,12 @@ passed over, or shows a placeholder where a constant should be.
 
 from collections.abc import Collection, Iterator
 
-from psl_lsp.diagnostics import Diagnostic, Fix, Related, counted, listed
+from psl_lsp.diagnostics import Diagnostic, counted, listed
 from psl_lsp.lint.check import Check
-from psl_lsp.lint.rewriting import line_of, variables_in
+from psl_lsp.lint.notes import arities_of, repeated, undeclared, unknown, wrong_arity
+from psl_lsp.lint.rewriting import variables_in
 from psl_lsp.lint.text_stage import SoundRules
 from psl_lsp.model.model import Model
-from psl_lsp.spelling import nearest
 from psl_lsp.syntax.docs import Note
 from psl_lsp.syntax.document import Fragment
 from psl_lsp.syntax.keeping import while_in_use
@@ -38,7 +38,7 @@ def _comments(sound: SoundRules) -> Iterator[Diagnostic]:
     model, docs = sound.model, sound.model.docs
     yield from (CHECK.at(*problem) for problem in docs.problems)
     for note in docs.notes:
-        if note.subject and note.tag in ("predicate", "hidden"):
+        if note.subject and note.tag in ("predicate", "case", "hidden"):
             yield from _on_predicate(note, note.subject, model)
     names: dict[str, Fragment] = {}
     in_split = set(model.statements) if docs.rules else set()
@@ -48,7 +48,9 @@ def _comments(sound: SoundRules) -> Iterator[Diagnostic]:
             if note.subject and note.tag != "rule":
                 yield from _on_atom(note.subject, statement.rule)
             elif note.subject and statement in in_split:
-                yield from _repeated(note.subject, names.setdefault(note.name, note.subject), "already names a rule")
+                yield from repeated(
+                    CHECK, note.subject, names.setdefault(note.name, note.subject), "already names a rule"
+                )
 
 
 @while_in_use
@@ -57,23 +59,23 @@ def _variable_names(rule: Rule) -> list[str]:
 
 
 def _on_predicate(note: Note, subject: Fragment, model: Model) -> Iterator[Diagnostic]:
-    key = note.name.upper()
-    declared = model.predicates.get(key)
-    arities = [declared.arity] if declared else [arity for used, arity in model.signatures if used == key]
-    if not arities and model.config and model.config.complete:
-        known = [predicate.name for predicate in model.predicates.values()]
-        yield _unknown(subject, f"`{note.name}` is not declared in `{model.config.source.path.name}`.", known)
-    elif not arities and not model.config and not any(document.broken for document in model.documents):
-        yield _unknown(subject, f"No rule uses `{note.name}`.", [atom.name for _, atom in model.first_uses.values()])
+    if not arities_of(note, model):
+        yield from undeclared(CHECK, subject, model, safe=True)
+        if not model.config and not any(document.broken for document in model.documents):
+            known = [atom.name for _, atom in model.first_uses.values()]
+            yield unknown(CHECK, subject, f"No rule uses `{note.name}`.", known, safe=True)
     if note.tag == "hidden":
         return
-    if arities and len(note.parameters) not in arities:
-        takes = counted(min(arities), "argument")
-        yield CHECK.at(subject.location, f"`{note.name}` takes {takes}, but has {len(note.parameters)} here.")
-    yield from _repeated(subject, model.docs.predicates[key].subject or subject, "is already described")
+    yield from wrong_arity(CHECK, note, subject, model)
+    if note.tag == "case":
+        yield from _placeholders(note, [parameter.text for parameter in note.parameters], "predicate")
+        return
+    yield from repeated(CHECK, subject, model.docs.predicates[note.name.upper()].subject, "is already described")
     parameters: dict[str, Fragment] = {}
     for parameter in note.parameters:
-        yield from _repeated(parameter, parameters.setdefault(parameter.text, parameter), "already names an argument")
+        yield from repeated(
+            CHECK, parameter, parameters.setdefault(parameter.text, parameter), "already names an argument"
+        )
     yield from _placeholders(note, parameters, "predicate")
 
 
@@ -83,7 +85,9 @@ def _on_atom(subject: Fragment, rule: Rule) -> Iterator[Diagnostic]:
         if subject.text not in (str(position + 1) for position in range(len(atoms))):
             yield CHECK.at(subject.location, f"This rule has {counted(len(atoms), 'atom')}, counted from 1.")
     elif all(atom.key != subject.text.upper() for atom in atoms):
-        yield _unknown(subject, f"This rule has no atom of `{subject.text}`.", [atom.name for atom in atoms])
+        yield unknown(
+            CHECK, subject, f"This rule has no atom of `{subject.text}`.", [atom.name for atom in atoms], safe=True
+        )
 
 
 def _placeholders(note: Note, known: Collection[str], owner: str) -> Iterator[Diagnostic]:
@@ -91,16 +95,4 @@ def _placeholders(note: Note, known: Collection[str], owner: str) -> Iterator[Di
         if placeholder.text not in known:
             names = listed([f"`{name}`" for name in known]) or "none"
             message = f"`{placeholder.text}` is no variable of this {owner}, which has {names}."
-            yield _unknown(placeholder, message, known)
-
-
-def _repeated(name: Fragment, first: Fragment, verdict: str) -> Iterator[Diagnostic]:
-    if first is not name:
-        message = f"`{name.text}` {verdict} on {line_of(first.location, name.location)}."
-        yield CHECK.at(name.location, message, [Related(first.location, "It is first here.")])
-
-
-def _unknown(name: Fragment, message: str, known: Collection[str]) -> Diagnostic:
-    meant = nearest(name.text, known)
-    fixes = [Fix(f"Change to `{meant}`", (name.excerpt.edit(name.span, meant),), safe=True)] if meant else []
-    return CHECK.at(name.location, message, fixes=fixes)
+            yield unknown(CHECK, placeholder, message, known, safe=True)

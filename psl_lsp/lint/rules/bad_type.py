@@ -19,16 +19,15 @@ linter, it is a warning. One predicate can have up to 10,000,000 generated atoms
 ```
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
-from psl_lsp.diagnostics import Diagnostic, Fix, counted
+from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.lint.check import Check
-from psl_lsp.lint.rewriting import line_of
+from psl_lsp.lint.notes import repeated, undeclared, unknown, wrong_arity
 from psl_lsp.lint.text_stage import SoundRules
 from psl_lsp.model.markup.nodes import shortened
 from psl_lsp.model.model import Model
-from psl_lsp.spelling import nearest
 from psl_lsp.syntax.docs import Note
 from psl_lsp.syntax.document import Fragment
 
@@ -48,37 +47,27 @@ def _comments(sound: SoundRules) -> Iterator[Diagnostic]:
 def _on_type(note: Note, subject: Fragment, model: Model) -> Iterator[Diagnostic]:
     declared = model.types.declared[note.name]
     if declared.note is not note:
-        yield _repeated(subject, declared.note, "is already declared")
+        yield from repeated(CHECK, subject, declared.note.subject, "is already declared")
         return
     for stray in declared.strays[:1]:
         message = f"Expected a constant in quotes, the name of a type, or `*`, but found `{shortened(stray.text)}`."
         yield CHECK.at(stray.location, message)
     for name in [name for name in declared.included if name.text not in model.types.declared][:1]:
-        yield _unknown(name, f"`{name.text}` is no type. A constant needs quotes.", model.types.declared)
+        yield unknown(
+            CHECK, name, f"`{name.text}` is no type. A constant needs quotes.", model.types.declared, safe=False
+        )
 
 
 def _on_signature(note: Note, subject: Fragment, model: Model) -> Iterator[Diagnostic]:
-    key, types = note.name.upper(), model.types
-    if types.signatures[key] is not note:
-        yield _repeated(subject, types.signatures[key], "already has types")
-    declared = model.predicates.get(key)
-    arities = [declared.arity] if declared else [arity for used, arity in model.signatures if used == key]
-    if not declared and model.config and model.config.complete:
-        known = [predicate.name for predicate in model.predicates.values()]
-        yield _unknown(subject, f"`{note.name}` is not declared in `{model.config.source.path.name}`.", known)
-    elif arities and len(note.parameters) not in arities:
-        takes = counted(min(arities), "argument")
-        yield CHECK.at(subject.location, f"`{note.name}` takes {takes}, but has {len(note.parameters)} here.")
+    types = model.types
+    yield from repeated(CHECK, subject, types.signatures[note.name.upper()].subject, "already has types")
+    yield from list(undeclared(CHECK, subject, model, safe=False)) or wrong_arity(CHECK, note, subject, model)
     for name in note.parameters:
         if name.text not in types.declared:
-            yield _unknown(name, f"`{name.text}` is no type. Declare it with `/// @type {name.text}`.", types.declared)
-
-
-def _repeated(name: Fragment, first: Note, verdict: str) -> Diagnostic:
-    return CHECK.at(name.location, f"`{name.text}` {verdict} on {line_of(first.lines[0].location, name.location)}.")
-
-
-def _unknown(name: Fragment, message: str, known: Collection[str]) -> Diagnostic:
-    meant = nearest(name.text, known)
-    fixes = [Fix(f"Change to `{meant}`", (name.excerpt.edit(name.span, meant),), safe=False)] if meant else []
-    return CHECK.at(name.location, message, fixes=fixes)
+            yield unknown(
+                CHECK,
+                name,
+                f"`{name.text}` is no type. Declare it with `/// @type {name.text}`.",
+                types.declared,
+                safe=False,
+            )

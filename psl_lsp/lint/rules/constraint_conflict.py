@@ -7,9 +7,9 @@ Such a model has no solution. LINQS runs to its iteration limit and then puts ou
 observations in them. Constraints that the observations alone break are a warning, as they play no part in inference.
 
 **From the rules alone** it is a warning, since the atoms that it names may never be listed together. The search unifies
-the atoms of up to 16 uses of constraints, respects guards and filters, and reports only what holds for any number of
-summands and any values of closed predicates. It stops after about a thousand steps for each group of rules that share
-predicates, and passes over rules with more than 50 atoms, so it can miss a conflict that the check with data finds.
+the atoms of constraints, respects guards and filters, and reports only what holds for any number of summands and any
+values of closed predicates. It stops after about a thousand steps, so it can miss a conflict that the check with data
+finds.
 
 With the option `inference.relax`, constraints are weighted rules, and cannot conflict.
 

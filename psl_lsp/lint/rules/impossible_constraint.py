@@ -4,6 +4,9 @@
 Atoms lie between 0 and 1. As soon as the data gives such a constraint one grounding with a target, the model has no
 solution.
 
+For a weighted rule this is a hint. It is always broken, so it pulls on its atoms whatever their values are. Often a
+percentage or a rating stands where a number from 0 to 1 belongs.
+
 ## Example
 ```psl
 Rain(Day) + Sun(Day) = 100 .
@@ -29,13 +32,13 @@ CHECK = Check("impossible-constraint", "warning")
 @CHECK.on_rule
 def _never_true(rule: Rule, text: str) -> Iterator[Finding]:
     form = form_of(rule)
-    if not isinstance(rule, ArithmeticRule) or not form.hard or any(map(never_passes, form.guards)):
+    if not isinstance(rule, ArithmeticRule) or any(map(never_passes, form.guards)):
         return
     fixed = fixed_form(form)
     if fixed and (miss := max(fixed.lowest, -fixed.highest if form.equality else 0)) > fixed.slack:
         side = "large" if (fixed.lowest > 0) != (rule.relation == ">=") else "small"
         message = (
-            f"This constraint can never hold: atoms lie between 0 and 1, so its left side is too {side} "
-            f"by at least {miss:g}."
+            f"This {'constraint' if form.hard else 'rule'} can never hold: atoms lie between 0 and 1, "
+            f"so its left side is too {side} by at least {miss:g}."
         )
-        yield Finding(formula_span(rule), message)
+        yield Finding(formula_span(rule), message, is_hint=not form.hard)

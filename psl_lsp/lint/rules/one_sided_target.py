@@ -23,17 +23,17 @@ A negative prior keeps atoms down until the evidence outweighs it.
 """
 
 from collections.abc import Iterator
-from string import ascii_uppercase
 
 from psl_lsp.diagnostics import Diagnostic, Fix
 from psl_lsp.lint.check import Check
 from psl_lsp.lint.text_stage import SoundRules
 from psl_lsp.lint.whole_rules import adding_after
-from psl_lsp.model.config import Predicate
 from psl_lsp.model.forms import form_of
 from psl_lsp.syntax.coefficients import fixed_value
+from psl_lsp.syntax.document import Statement
 from psl_lsp.syntax.keeping import while_in_use
-from psl_lsp.syntax.tree import Rule
+from psl_lsp.syntax.printing import prior_text
+from psl_lsp.syntax.tree import Atom, Rule
 
 CHECK = Check("one-sided-target", "warning")
 
@@ -49,15 +49,14 @@ def _one_sided(sound: SoundRules) -> Iterator[Diagnostic]:
     if not waiting or not sound.is_whole:
         return
     pressures = set[tuple[str, str]]().union(*map(_pressures, (statement.rule for statement in sound.statements)))
-    for key in sorted(key for key in waiting if ((key, "up") in pressures) != ((key, "down") in pressures)):
-        predicate = model.predicates[key]
-        statement, atom = next(
-            (statement, term.atom)
-            for statement in sound.statements
-            if (key, predicate.arity) in statement.rule.signatures
-            for term in form_of(statement.rule).terms
-            if term.atom.key == key
-        )
+    one_sided = {key for key in waiting if ((key, "up") in pressures) != ((key, "down") in pressures)}
+    firsts: dict[str, tuple[Statement, Atom]] = {}
+    for statement in sound.statements:
+        if len(firsts) == len(one_sided):
+            break
+        for term in (term for term in form_of(statement.rule).terms if term.atom.key in one_sided):
+            firsts.setdefault(term.atom.key, (statement, term.atom))
+    for key, (statement, atom) in firsts.items():
         place = statement.excerpt.locate(atom.name_span)
         if (key, "down") in pressures:
             message = (
@@ -65,7 +64,7 @@ def _one_sided(sound: SoundRules) -> Iterator[Diagnostic]:
             )
             yield CHECK.at(place, message)
             continue
-        prior = _prior(predicate)
+        prior = prior_text(model.predicates[key].name, len(atom.arguments), 0.1)
         message = f"No rule can lower `{atom.name}`, so 1 is never worse for its targets. Add a prior like `{prior}`."
         fix = Fix(f"Add `{prior}`", (adding_after(statement, [prior], model),), safe=False)
         yield CHECK.at(place, message, fixes=[fix])
@@ -82,9 +81,3 @@ def _pressures(rule: Rule) -> frozenset[tuple[str, str]]:
         if form.equality or factor is None or factor > 0:
             pressures.add((term.atom.key, "down"))
     return frozenset(pressures)
-
-
-def _prior(predicate: Predicate) -> str:
-    fits = predicate.arity <= len(ascii_uppercase)
-    names = [ascii_uppercase[position] if fits else f"X{position + 1}" for position in range(predicate.arity)]
-    return f"0.1: !{predicate.name}({', '.join(names)}) ^2"

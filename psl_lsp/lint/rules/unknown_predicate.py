@@ -33,6 +33,9 @@ from psl_lsp.syntax.tree import Atom
 
 CHECK = Check("unknown-predicate", "error")
 
+# Comparing spellings is slow, and more unknown names than this are the wrong config, not slips.
+_MAX_RESPELT = 100
+
 
 @CHECK.on_statement
 def _undeclared_atoms(statement: Statement, model: Model) -> Iterator[Diagnostic]:
@@ -46,12 +49,17 @@ def _undeclared_atoms(statement: Statement, model: Model) -> Iterator[Diagnostic
         arity = len(atom.arguments)
         message = f"`{atom.name}` is not declared in `{config.source.path.name}`."
         fixes = []
-        if meant := _meant(atom.name, arity, config.signatures):
+        if _may_be_slips(model) and (meant := _meant(atom.name, arity, config.signatures)):
             message += f" Did you mean `{meant}`?"
             fixes.append(Fix(f"Change to `{meant}`", (excerpt.edit(atom.name_span, meant),), safe=False))
         if edit := declaration(model, atom.name, arity):
             fixes.append(Fix(f"Declare `{atom.name}/{arity}` in `{config.source.path.name}`", (edit,), safe=False))
         yield CHECK.at(excerpt.locate(atom.name_span), message, fixes=fixes)
+
+
+@lru_cache(maxsize=1)
+def _may_be_slips(model: Model) -> bool:
+    return sum(key not in model.predicates for key, _ in model.signatures) <= _MAX_RESPELT
 
 
 @lru_cache(maxsize=2**12)
