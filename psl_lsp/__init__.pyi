@@ -19,8 +19,8 @@ from .api.result import Result as Result
 from .api.result import infer as infer
 from .api.run import InfeasibleError as InfeasibleError
 from .api.session import Session as Session
+from .cli.commands.explain import show_explanation as show_explanation
 from .cli.escaping import printable as printable
-from .cli.explain import show_explanation as show_explanation
 from .cli.subcommands import Subcommands as Subcommands
 from .cli.terminal import note_decisions as note_decisions
 from .cli.terminal import progress_bar as progress_bar

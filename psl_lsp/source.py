@@ -43,6 +43,10 @@ class Source:
     text: str
     byte_order_mark: bool = False
 
+    @property
+    def as_saved(self) -> str:
+        return "\ufeff" * self.byte_order_mark + self.text
+
     @cached_property
     def line_starts(self) -> list[int]:
         return [0, *(match.end() for match in LINE_BREAK.finditer(self.text))]

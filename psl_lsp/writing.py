@@ -56,7 +56,7 @@ def rewrite(changes: Iterable[tuple[Source, Source]]) -> None:
     Raises `UsageError`, and changes nothing, if one has changed since.
     """
     changes = list(changes)
-    with _drafts_of({old.path: "\ufeff" * new.byte_order_mark + new.text for old, new in changes}) as drafts:
+    with _drafts_of({old.path: new.as_saved for old, new in changes}) as drafts:
         for old, _ in changes:
             if read_source(old.path) != old:
                 raise UsageError(f"`{old.path}` was changed by another program meanwhile. No file was changed.")

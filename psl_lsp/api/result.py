@@ -5,6 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from psl_lsp.api.given_data import Tables, given_data, with_given
 from psl_lsp.api.output.beliefs import values_by_arguments, write_beliefs
 from psl_lsp.api.run import Run, Summary, run
@@ -88,6 +90,14 @@ class Result:
         inference = self.run.inference
         table = find_table(inference.facts, predicate)
         return values_by_arguments(inference.facts, table, table.is_target, inference.values[atoms_of(table)])
+
+    def columns(self, predicate: str) -> dict[str, np.ndarray]:
+        """The same as arrays, `argument_1` and so on and `belief`, from which any library makes a data frame."""
+        inference = self.run.inference
+        table = find_table(inference.facts, predicate)
+        arguments = np.array(inference.facts.constants, object)[table.arguments[table.is_target].T]
+        named = {f"argument_{number}": column for number, column in enumerate(arguments, 1)}
+        return named | {"belief": inference.values[atoms_of(table)][table.is_target]}
 
     def explain(self, atom: str, per_group: int = 3) -> "Explanation":
         """Why an atom has its value, with its range, and with the strongest `per_group` groundings of each rule."""

@@ -21,7 +21,7 @@ _SUBCOMMANDS = (
 )
 
 
-@click.group(cls=Subcommands, package=__name__, names=_SUBCOMMANDS)
+@click.group(cls=Subcommands, package=f"{__name__}.commands", names=_SUBCOMMANDS)
 @click.version_option(package_name="psl-lsp", message="%(package)s %(version)s")
 def main() -> None:
     """Check, run and explain Probabilistic Soft Logic models."""

@@ -69,7 +69,7 @@ def diff_of(changes: Iterable[tuple[Source, Source]]) -> str:
 
 def _diff_lines(old: Source, new: Source) -> Iterator[str]:
     name = printable(path_text(old.path))
-    before, after = (_DIFF_LINE.findall("\ufeff" * source.byte_order_mark + source.text) for source in (old, new))
+    before, after = (_DIFF_LINE.findall(source.as_saved) for source in (old, new))
     # A masked line would not match the file, so around a password the patch does without its context.
     has_password = not is_rule_file(old.path) and without_passwords(old.text) != old.text
     # Without a tab after it, `patch` takes a name to end at its first space.

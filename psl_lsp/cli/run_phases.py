@@ -15,8 +15,7 @@ from psl_lsp.api.output.ground_rules import ground_rule_lines, satisfaction_line
 from psl_lsp.api.output.protection import refuse_to_replace_inputs
 from psl_lsp.api.result import Result
 from psl_lsp.cli.escaping import harmless
-from psl_lsp.cli.infer import verdict, write_result
-from psl_lsp.cli.learn import show_learning
+from psl_lsp.cli.results import show_learning, verdict, write_result
 from psl_lsp.cli.terminal import progress_bar, show_diagnostics
 from psl_lsp.engine.amending import atoms_of
 from psl_lsp.model.options import is_on

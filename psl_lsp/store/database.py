@@ -21,6 +21,8 @@ from psl_lsp.diagnostics import UsageError
 from psl_lsp.model.decisions import Decision, History, Step, checked_decision
 
 FORMAT = 1
+# SQLite takes 1 GB in a row.
+MAX_ARCHIVE_BYTES = 990 * 10**6
 _APPLICATION_ID = int.from_bytes(b"PSLs")
 _SECONDS_TO_WAIT_FOR_A_LOCK = 30
 
@@ -110,6 +112,8 @@ class Store:
             return [_saved_run(*row) for row in rows]
 
     def save_run(self, name: str, summary: object, archive: bytes) -> None:
+        if len(archive) > MAX_ARCHIVE_BYTES:
+            raise UsageError(f"This run is larger than the {MAX_ARCHIVE_BYTES // 10**6:,} MB that can be saved.")
         saved_at = datetime.now(UTC).isoformat(timespec="seconds")
         with self._writing() as connection:
             if connection.scalar(sql.select(_RUNS.c.id).where(_RUNS.c.name == name)) is not None:

@@ -51,6 +51,21 @@ def test_a_rule_means_what_it_says(tmp_path, rules, observed, belief):
     assert result.beliefs("t") == {("a",): pytest.approx(belief, abs=1e-6)}
 
 
+def test_beliefs_come_out_alike_as_files_columns_and_mappings(tmp_path, monkeypatch):
+    monkeypatch.setattr("psl_lsp.api.output.beliefs._ROWS_AT_ONCE", 4)
+    texts = ["0.0", "1.0", "0.5", "0.05", "0.101", "0.123456789", "0.000000001", "0.999999999", "0.1"]
+    rows = [(f"a{number}", "b", text) for number, text in enumerate(texts)]
+    (rules := tmp_path / "model.psl").write_text("Is(X, Y) = Seen(X, Y) .", "utf-8")
+    result = psl_lsp.infer(rules, observations={"Seen": rows}, targets={"Is": [row[:2] for row in rows]})
+    result.run.inference.values[result.run.facts.target_atoms] = list(map(float, texts))
+    [file] = result.write(tmp_path / "out")
+    assert file.read_bytes().decode() == "".join("\t".join(row) + "\n" for row in rows)
+    assert result.beliefs("Is") == {row[:2]: float(row[2]) for row in rows}
+    columns = result.columns("Is")
+    assert list(columns) == ["argument_1", "argument_2", "belief"]
+    assert list(zip(*columns.values(), strict=True)) == [(*row[:2], float(row[2])) for row in rows]
+
+
 def test_relaxed_constraints_weigh_a_hundred_times_the_top_weight(tmp_path):
     model = write_model(tmp_path, "T(X) = 1 .\n2: !T(X) ^2", targets={"T/1": "a"}, options={"inference.relax": True})
     assert psl_lsp.infer(model).value('T("a")') == pytest.approx(200 / 202)

@@ -34,6 +34,13 @@ def listed(session):
     return list(map(str, session.decisions))
 
 
+def test_a_misspelt_kind_of_decision_never_reaches_the_store(tmp_path):
+    session = session_on(tmp_path)
+    with pytest.raises(UsageError, match="`fixed` is no kind of decision"):
+        session.decide("fixed", "Is(a)", 1)
+    assert not session.store_path.exists()
+
+
 def test_a_fix_moves_its_neighbours_and_a_release_brings_them_back(tmp_path):
     session = session_on(tmp_path)
     assert beliefs(session.infer()) == FREE

@@ -8,7 +8,8 @@ import pytest
 from click.testing import CliRunner
 
 import psl_lsp
-from psl_lsp.cli import explain, main
+from psl_lsp.cli import main
+from psl_lsp.cli.commands import explain
 from tests.fixtures import write_model
 
 RULES = """

@@ -91,7 +91,7 @@ class Learned:
             return
         else:
             new = dict(self.changes()).get(original, original)
-        replace_files({path: "\ufeff" * new.byte_order_mark + new.text})
+        replace_files({path: new.as_saved})
 
     def write_in_place(self) -> None:
         """Raises `UsageError`, and changes nothing, if a file has changed since it was read."""

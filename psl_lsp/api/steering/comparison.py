@@ -1,7 +1,7 @@
 """What moved from one run to another."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from psl_lsp.arrays import Floats, Ints
 from psl_lsp.engine.amending import atoms_of, counterparts
 from psl_lsp.engine.decided import is_twin
 from psl_lsp.engine.ranges import UNDECIDED_WIDTH
+from psl_lsp.syntax.tokens import quote
 
 if TYPE_CHECKING:
     from psl_lsp.api.result import Result
@@ -44,15 +45,15 @@ class Comparison:
     def moves(self, offset: int = 0, limit: int | None = None) -> list[Move]:
         """The furthest first."""
         page = slice(offset, None if limit is None else offset + limit)
-        before, after = self.before.run.inference, self.after.run.inference
-        return [
-            Move(
-                after.facts.text_of(new) if new >= 0 else before.facts.text_of(old),
-                float(before.values[old]) if old >= 0 else None,
-                float(after.values[new]) if new >= 0 else None,
-            )
-            for old, new in zip(*(atoms[page].tolist() for atoms in self._moved), strict=True)
-        ]
+        old, new = (atoms[page] for atoms in self._moved)
+        texts = np.empty(len(new), object)
+        texts[new >= 0] = _texts(self.after, new[new >= 0])
+        texts[new < 0] = _texts(self.before, old[new < 0])
+        before, after = (
+            np.where(atoms < 0, np.array(None), _values(result)[atoms]).tolist()
+            for result, atoms in ((self.before, old), (self.after, new))
+        )
+        return list(map(Move, texts.tolist(), before, after))
 
     def __repr__(self) -> str:
         return f"<Comparison: {len(self):,} moved, {self.undecided:,} undecided>"
@@ -87,6 +88,18 @@ def _own_atoms(result: "Result") -> Ints:
     for table in filter(is_twin, facts.tables.values()):
         is_own[atoms_of(table)] = False
     return np.flatnonzero(is_own)
+
+
+def _texts(result: "Result", atoms: Ints) -> np.ndarray:
+    """As `Facts.text_of` gives them, but column by column."""
+    facts = result.run.inference.facts
+    texts, quoted = np.empty(len(atoms), object), cache(lambda code: quote(facts.constants[code]))
+    for table in facts.tables.values():
+        rows = atoms - table.first_atom
+        inside = (rows >= 0) & (rows < len(table))
+        columns = [map(quoted, codes) for codes in table.arguments[rows[inside]].T.tolist()]
+        texts[inside] = [f"{table.predicate.name}({', '.join(row)})" for row in zip(*columns, strict=True)]
+    return texts
 
 
 def _values(result: "Result") -> Floats:

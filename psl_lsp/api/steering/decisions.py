@@ -1,12 +1,12 @@
 """From what a user asks for to decisions, or to the reason why there can be none."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NoReturn
+from typing import NoReturn, get_args
 
 import numpy as np
 
 from psl_lsp.api.run import Run
-from psl_lsp.diagnostics import UsageError
+from psl_lsp.diagnostics import UsageError, listed
 from psl_lsp.engine.decided import Effect
 from psl_lsp.model.config import canonical
 from psl_lsp.model.decisions import Decision, History, Kind, Pattern
@@ -26,6 +26,9 @@ def parse_pattern(text: str, model: Model) -> Pattern:
 
 
 def decision_on(kind: Kind, pattern: Pattern, value: float | None) -> Decision:
+    if kind not in get_args(Kind):
+        kinds = listed([f"`{known}`" for known in get_args(Kind)], "or")
+        raise UsageError(f"`{kind}` is no kind of decision. Expected {kinds}.")
     if value is not None and kind in ("reject", "release", "remove"):
         raise UsageError(f"`{kind}` takes no value.")
     if value is not None and not 0 <= value <= 1:

@@ -1,4 +1,4 @@
-"""`psl-lsp infer`."""
+"""How the subcommands that run or learn a model put out what came of it."""
 
 import json
 import sys
@@ -11,36 +11,15 @@ import click
 
 import psl_lsp
 from psl_lsp.cli.escaping import harmless, printable
-from psl_lsp.cli.options import data_option, decisions_option, json_option, model_argument, output_option
 from psl_lsp.cli.reports import json_text, record_of
-from psl_lsp.cli.terminal import note_decisions, progress_bar, show_diagnostics
-from psl_lsp.diagnostics import Diagnostic, ModelError, counted, listed
+from psl_lsp.cli.terminal import note_decisions, show_diagnostics
+from psl_lsp.diagnostics import ModelError, counted, listed
 from psl_lsp.engine import MAX_VIOLATION
 
 if TYPE_CHECKING:
+    from psl_lsp.api.learning.learned import Learned
     from psl_lsp.api.result import Result
     from psl_lsp.api.run import Run
-
-
-@click.command("infer")
-@model_argument
-@data_option
-@output_option
-@decisions_option
-@json_option
-@click.option("--time-limit", type=click.FloatRange(0), metavar="SECONDS", help="Stop the solver after this long.")
-def command(
-    model: Path, data: Path | None, output: Path | None, decisions: bool, as_json: bool, time_limit: float | None
-) -> None:
-    """Infer the beliefs of a model's targets, and prove them optimal.
-
-    MODEL is a rule file, a JSON or YAML config, or a .data file. Without --output or --json, the beliefs are printed.
-    """
-    with errors_as_json(as_json), progress_bar() as progress:
-        result = psl_lsp.infer(model, data=data, decisions=decisions, time_limit=time_limit, progress=progress)
-    if notable := list(filter(_is_notable, result.diagnostics)):
-        show_diagnostics(notable)
-    show_result(result, output, as_json)
 
 
 @contextmanager
@@ -70,16 +49,29 @@ def show_result(result: "Result", output: Path | None, as_json: bool) -> None:
     sys.exit(0 if result.status == "optimal" else 1)
 
 
-def _is_notable(diagnostic: Diagnostic) -> bool:
-    return diagnostic.severity == "warning" or diagnostic.code == "unlearned-weights"
-
-
 def write_result(result: "Result", folder: Path) -> None:
     from psl_lsp.api.output.beliefs import leftovers
 
     if others := leftovers(result.run.inference, folder, result.write(folder)):
         names = listed([f"`{path.name}`" for path in others[:5]], total=len(others))
         click.secho(printable(f"`{folder}` also holds {names}, which this run did not write."), fg="yellow", err=True)
+
+
+def verdict(run: "Run") -> str:
+    summary, solution = run.summary, run.inference.solution
+    missed = f", but a constraint is missed by {solution.max_violation:.3g}" * (solution.max_violation > MAX_VIOLATION)
+    status = click.style(summary["status"], fg="green" if summary["status"] == "optimal" else "yellow", bold=True)
+    return (
+        f"{status}: objective {solution.objective:.7g}, and none below {solution.lower_bound:.7g} is possible{missed} "
+        f"({counted(summary['targets'], 'target')}, {counted(summary['ground_rules'], 'ground rule')}, "
+        f"{summary['seconds']:.2f} s)"
+    )
+
+
+def show_learning(learned: "Learned") -> None:
+    if warnings := [found for found in learned.diagnostics if found.severity == "warning"]:
+        show_diagnostics(warnings)
+    click.secho(learned.verdict, fg="yellow" if learned.interrupted else None, err=True)
 
 
 def _print_beliefs(run: "Run") -> None:
@@ -96,14 +88,3 @@ def _headlines(scores: dict[str, float]) -> str:
     from psl_lsp.engine.metrics import HEADLINES
 
     return ", ".join(f"{metric} {scores[metric]:.4f}" for metric in HEADLINES if metric in scores)
-
-
-def verdict(run: "Run") -> str:
-    summary, solution = run.summary, run.inference.solution
-    missed = f", but a constraint is missed by {solution.max_violation:.3g}" * (solution.max_violation > MAX_VIOLATION)
-    status = click.style(summary["status"], fg="green" if summary["status"] == "optimal" else "yellow", bold=True)
-    return (
-        f"{status}: objective {solution.objective:.7g}, and none below {solution.lower_bound:.7g} is possible{missed} "
-        f"({counted(summary['targets'], 'target')}, {counted(summary['ground_rules'], 'ground rule')}, "
-        f"{summary['seconds']:.2f} s)"
-    )

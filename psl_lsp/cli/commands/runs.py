@@ -8,9 +8,9 @@ import click
 
 import psl_lsp
 from psl_lsp.cli.escaping import printable
-from psl_lsp.cli.infer import show_result
 from psl_lsp.cli.moves import limit_option, report_moves
 from psl_lsp.cli.options import data_option, decisions_option, json_option, model_argument, output_option
+from psl_lsp.cli.results import show_result
 from psl_lsp.cli.terminal import note_decisions, progress_bar
 from psl_lsp.diagnostics import counted
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 import click
 
 from psl_lsp.cli.escaping import printable
-from psl_lsp.cli.infer import errors_as_json
 from psl_lsp.cli.options import OUTPUT_FILE, cluster_option, data_option, json_option, model_argument
-from psl_lsp.cli.terminal import progress_bar, show_diagnostics
+from psl_lsp.cli.results import errors_as_json, show_learning
+from psl_lsp.cli.terminal import progress_bar
 from psl_lsp.diagnostics import UsageError
 
 if TYPE_CHECKING:
@@ -70,12 +70,6 @@ def command(
     if not (output or in_place or as_json):
         click.echo("No file was changed. `--output FILE` or `--in-place` keeps these weights.", err=True)
     sys.exit(int(learned.interrupted))
-
-
-def show_learning(learned: "Learned") -> None:
-    if warnings := [found for found in learned.diagnostics if found.severity == "warning"]:
-        show_diagnostics(warnings)
-    click.secho(learned.verdict, fg="yellow" if learned.interrupted else None, err=True)
 
 
 def _table(learned: "Learned") -> str:
