@@ -51,6 +51,13 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
 
 
+@each_page
+def test_files_of_the_repository_that_a_page_names_exist(page):
+    folders = "benchmarks|examples|psl_lsp|soinen_model|tests"
+    names = re.findall(rf"[` ]((?:{folders})/[\w./-]+)", prose_of(page.read_text("utf-8")))
+    assert [name for name in names if not (ROOT / name).exists()] == []
+
+
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text("utf-8")
     assert [page.name for page in MANUAL if f"(docs/{page.name})" not in readme] == []
