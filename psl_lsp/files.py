@@ -32,8 +32,11 @@ def read_source(path: Path, max_bytes: int = MAX_SOURCE_BYTES) -> Source:
         raise _unreadable(path, f"Line {line + 1} is not UTF-8. Save the file as UTF-8.", line) from error
 
 
-def stamp_of(path: Path) -> tuple[int, ...] | None:
-    """A key for caches that changes whenever the file may have. It starts with the size. None for a missing file."""
+def stamp_of(path: Path, is_wanted: Callable[[int], bool] = stat.S_ISREG) -> tuple[int, ...] | None:
+    """A key for caches that changes whenever the file may have. It starts with the size. None for a missing file.
+
+    With `stat.S_ISDIR`, it is that of a folder, and changes with the names in it.
+    """
     try:
         status = path.stat()
     except OSError:
@@ -42,7 +45,7 @@ def stamp_of(path: Path) -> tuple[int, ...] | None:
     now = time.time_ns()
     doubt = now if abs(now - status.st_mtime_ns) < _CLOCK_TICK_NS else 0
     stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino, doubt)
-    return stamp if stat.S_ISREG(status.st_mode) else None
+    return stamp if is_wanted(status.st_mode) else None
 
 
 def absolute(path: Path) -> Path:

@@ -1,6 +1,7 @@
 """Which model each file belongs to, loaded when it is asked for and kept until something it depends on changes."""
 
 import asyncio
+import stat
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -123,6 +124,6 @@ def _is_config(source: Source) -> bool:
 
 
 def _stamp(path: Path) -> object:
-    with suppress(OSError, ValueError):
-        return stamp_of(path) or path.stat().st_mtime_ns
+    with suppress(ValueError):
+        return stamp_of(path) or stamp_of(path, stat.S_ISDIR)
     return None
