@@ -72,3 +72,9 @@ def listed(items: Sequence[str], conjunction: str = "and", *, total: int | None 
     if total is not None and total > len(items):
         items = [*items, f"{total - len(items):,} more"]
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def shortened(text: str) -> str:
+    """Text from a file, cut to fit into a message."""
+    shown = text[:60] + "…" * (len(text) > 60)
+    return "".join(character if character.isprintable() else repr(character)[1:-1] for character in shown)

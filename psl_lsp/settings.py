@@ -15,6 +15,7 @@ from psl_lsp.writing import replace_files
 
 SETTINGS_FILES = ("psl-lsp.toml", "pyproject.toml")
 
+_MAX_REPORTED_KEYS = 20
 _EXPECTED = {
     "select": "a list of diagnostic codes",
     "ignore": "a list of diagnostic codes",
@@ -99,10 +100,8 @@ def toml_error(source: Source, error: Exception) -> Diagnostic:
     numbers = [int(number) - 1 for number in re.findall("[0-9]+", place)]
     line, column = numbers or source.position(len(source.text.rstrip()))
     location = Location(source.path, line, column, line, max(column, len(source.line(line))))
-    return _invalid(
-        location,
-        f"This is not valid TOML. {'It is nested too deeply' if isinstance(error, RecursionError) else reason}.",
-    )
+    reason = "It is nested too deeply" if isinstance(error, RecursionError) else reason
+    return _invalid(location, f"This is not valid TOML. {reason}.")
 
 
 def _settings_files(path: Path) -> Iterator[Path]:
@@ -129,6 +128,7 @@ def _parse(source: Source) -> Settings | None:
         if not isinstance(tools, dict) or not isinstance(table := tools.get("psl-lsp"), dict):  # type: ignore[assignment]
             return None
     valid = {key: value for key, value in table.items() if _is_valid(key, value)}
+    invalid = [key for key in table if key not in valid][:_MAX_REPORTED_KEYS]
     folder = source.path.parent
     return Settings(
         source,
@@ -139,7 +139,7 @@ def _parse(source: Source) -> Settings | None:
         configs={
             named_path(rules, folder): named_path(data, folder) for rules, data in valid.get("configs", {}).items()
         },
-        diagnostics=tuple(_invalid(locate_setting(source, key), _fault(key)) for key in table if key not in valid),
+        diagnostics=tuple(_invalid(locate_setting(source, key), _fault(key)) for key in invalid),
     )
 
 
@@ -147,10 +147,12 @@ def _is_valid(key: str, value: object) -> bool:
     if key == "max-groundings":
         return isinstance(value, int | float) and not isinstance(value, bool) and 0 < value < 2**63
     if key == "configs":
-        return isinstance(value, dict) and all(
-            isinstance(path, str) and "\0" not in path for path in (*value, *value.values())
-        )
+        return isinstance(value, dict) and all(map(_is_path, (*value, *value.values())))
     return key in _EXPECTED and isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+
+def _is_path(value: object) -> bool:
+    return isinstance(value, str) and not re.search(r"[\x00\ud800-\udfff]", value)
 
 
 def _fault(key: str) -> str:

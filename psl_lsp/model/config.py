@@ -19,6 +19,8 @@ Split = Literal["all", "learn", "validation", "infer"]
 ArgumentType = Literal["UniqueStringID", "UniqueIntID", "String", "Integer", "Long", "Double"]
 Family = Literal["discrete", "continuous", "categorical", "ranking", "weighted"]
 
+_LONGEST_COMPOSED = 1000
+
 
 @dataclass(frozen=True)
 class Query:
@@ -199,7 +201,8 @@ class Config:
 
 def composed(text: str) -> str:
     """The same for all encodings of one text, such as `é` as one character and as `e` with an accent after it."""
-    return normalize("NFC", text)
+    # Putting a pile of accents in order takes quadratic time.
+    return normalize("NFC", text) if len(text) <= _LONGEST_COMPOSED else text
 
 
 def canonical(text: str, column: ArgumentType) -> str | None:

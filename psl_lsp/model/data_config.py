@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import get_args
 
-from psl_lsp.diagnostics import Diagnostic, Edit, Fix, Related
+from psl_lsp.diagnostics import Edit, Fix, Related, shortened
 from psl_lsp.model.config import Config, Partition, Predicate
-from psl_lsp.model.declarations import register, report_external, signature_of
-from psl_lsp.model.markup.nodes import MAX_FINDINGS, Items, Mapping, Node, Scalar, Tree, is_null, shortened
+from psl_lsp.model.declarations import closed_target, register, report_external, signature_of
+from psl_lsp.model.markup.nodes import MAX_FINDINGS, Items, Mapping, Node, Scalar, Tree, is_null
 from psl_lsp.model.markup.shapes import choice_of, entries_of, fields_of, respelling, word_span
 from psl_lsp.model.table_sources import data_source
 from psl_lsp.spelling import nearest
@@ -81,11 +81,10 @@ def _with_data(tree: Tree, predicate: Predicate, partition: Partition, key: Scal
 
 
 def _report_closed(tree: Tree, predicate: Predicate, key: Scalar, word: Scalar) -> None:
-    message = f"`{predicate.name}` has targets but is declared `closed`, so none of them could be inferred."
     declared = tree.locate(word_span(word))
     fix = Fix(f"Declare `{predicate.name}` open", (Edit(declared, "open"),), safe=False)
     related = Related(declared, "Declared `closed` here.")
-    tree.diagnostics.append(Diagnostic("closed-target", "error", message, tree.locate(key), (related,), (fix,)))
+    tree.diagnostics.append(replace(closed_target(predicate, tree.locate(key)), related=(related,), fixes=(fix,)))
 
 
 def _report_unknown(tree: Tree, key: Scalar, predicates: dict[str, Predicate]) -> None:

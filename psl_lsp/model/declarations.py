@@ -3,11 +3,11 @@
 import re
 from typing import cast, get_args
 
-from psl_lsp.diagnostics import counted
+from psl_lsp.diagnostics import Diagnostic, counted, shortened
 from psl_lsp.model.config import ArgumentType, Predicate
-from psl_lsp.model.markup.nodes import Node, Scalar, Tree, shortened
+from psl_lsp.model.markup.nodes import Node, Scalar, Tree
 from psl_lsp.model.markup.shapes import choice_of, items_of, scalar_of, word_span
-from psl_lsp.source import Span
+from psl_lsp.source import Location, Span
 from psl_lsp.syntax.tokens import NAME
 
 MAX_ARITY = 100
@@ -55,6 +55,11 @@ def register(tree: Tree, key: Scalar, predicate: Predicate, predicates: dict[str
     if first is not predicate:
         line = first.location.line + 1
         tree.error(key, f"`{first.name}` is already declared on line {line}. Names of predicates ignore case.")
+
+
+def closed_target(predicate: Predicate, location: Location) -> Diagnostic:
+    message = f"`{predicate.name}` has targets but is declared `closed`, so none of them could be inferred."
+    return Diagnostic("closed-target", "error", message, location)
 
 
 def report_external(tree: Tree, at: Node, name: str, kind: str) -> None:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from psl_lsp.diagnostics import UsageError, listed
+from psl_lsp.diagnostics import UsageError, listed, shortened
 from psl_lsp.model.config import Evaluation, Family
-from psl_lsp.model.markup.nodes import Mapping, Node, Tree, shortened
+from psl_lsp.model.markup.nodes import Mapping, Node, Tree
 from psl_lsp.model.markup.shapes import fields_of, flag_of, items_of, scalar_of
 from psl_lsp.model.options import read_options
 

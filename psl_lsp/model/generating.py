@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.model.config import DataSource, Domain, Generated
+from psl_lsp.model.declarations import closed_target
 from psl_lsp.model.model import Model
 from psl_lsp.model.table_sources import EXPORT_ADVICE
 
@@ -21,8 +22,7 @@ def with_generated_targets(model: Model) -> Model:
             continue
         place = note.subject.location
         if predicate.declared_open is False:
-            message = f"`{predicate.name}` has targets but is declared `closed`, so none of them could be inferred."
-            diagnostics.append(Diagnostic("closed-target", "error", message, place))
+            diagnostics.append(closed_target(predicate, place))
         elif names := model.types.of_arguments(key, predicate.arity):
             source = DataSource("targets", "all", Generated(tuple(_domain(model, name) for name in names)), place)
             predicates[key] = replace(predicate, sources=(*predicate.sources, source))

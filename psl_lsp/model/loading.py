@@ -2,15 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
-from psl_lsp.diagnostics import Diagnostic, ModelError, Severity, UsageError, listed
+from psl_lsp.diagnostics import Diagnostic, ModelError, Severity, UsageError, listed, shortened
 from psl_lsp.files import Reader, absolute, read_source, stamp_of
 from psl_lsp.model.caching import cached_per_file
 from psl_lsp.model.config import Config, Split
 from psl_lsp.model.discovery import configs_for, rule_files_for
 from psl_lsp.model.generating import with_generated_targets
-from psl_lsp.model.markup.nodes import shortened
 from psl_lsp.model.model import Model
 from psl_lsp.model.options import engine_options, inference_findings
 from psl_lsp.model.reading import CONFIG_SUFFIXES, read_config
@@ -20,6 +20,7 @@ from psl_lsp.spelling import nearest
 from psl_lsp.syntax.document import Document, Excerpt, Statement
 from psl_lsp.syntax.parser import parse_file, parse_inline
 
+_MOST_SIBLINGS = 200
 _CONFIG_KINDS = listed([f"`{suffix}`" for suffix in CONFIG_SUFFIXES], "or")
 
 
@@ -158,12 +159,12 @@ def _missing_data(config: Config, split: Split) -> Iterator[Diagnostic]:
 def _missing(path: Path, location: Location, severity: Severity) -> Diagnostic:
     name = shortened(path.name)
     try:
-        siblings = [sibling.name for sibling, _ in zip(path.parent.iterdir(), range(200), strict=False)]
+        siblings = [sibling.name for sibling in islice(path.parent.iterdir(), _MOST_SIBLINGS)]
     except OSError:
         message = f"`{name}` is missing: there is no folder `{path.parent}`."
     else:
         meant = nearest(path.name, siblings, likeness=0.9)
-        message = f"`{name}` is not a file in `{path.parent}`." + f" Did you mean `{meant}`?" * (
-            meant not in (None, path.name)
-        )
+        message = f"`{name}` is not a file in `{path.parent}`."
+        if meant not in (None, path.name):
+            message += f" Did you mean `{meant}`?"
     return Diagnostic("missing-file", severity, message, location)

@@ -4,9 +4,9 @@ import math
 import re
 from collections.abc import Iterator
 
-from psl_lsp.diagnostics import Diagnostic
+from psl_lsp.diagnostics import Diagnostic, shortened
 from psl_lsp.model.config import ArgumentType, Config, Option, Split
-from psl_lsp.model.markup.nodes import Node, Scalar, Tree, shortened
+from psl_lsp.model.markup.nodes import Node, Scalar, Tree
 from psl_lsp.model.markup.shapes import as_flag, entries_of, flag_of, respelling, scalar_of
 from psl_lsp.model.model import EngineOptions
 from psl_lsp.source import Location

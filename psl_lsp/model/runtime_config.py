@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast, get_args
 
+from psl_lsp.diagnostics import shortened
 from psl_lsp.model.config import ArgumentType, Config, DataSource, Partition, Predicate, RuleSource, Split
 from psl_lsp.model.declarations import register, report_external, signature_of
 from psl_lsp.model.evaluations import read_evaluations
 from psl_lsp.model.markup.excerpts import excerpt_of
-from psl_lsp.model.markup.nodes import Items, Mapping, Node, Row, Scalar, Tree, is_null, shortened
+from psl_lsp.model.markup.nodes import Items, Mapping, Node, Row, Scalar, Tree, is_null
 from psl_lsp.model.markup.shapes import entries_of, fields_of, flag_of, items_of, path_of, scalar_of
 from psl_lsp.model.options import default_type, read_options
 from psl_lsp.model.table_sources import data_source

@@ -12,7 +12,7 @@ EXPORT_ADVICE = "`psl-lsp export` writes the model as files that it runs."
 
 _KEYS = ("file", "columns", "database", "schema", "table", "query")
 _SPREADSHEETS = (".xlsx", ".xls", ".ods")
-_SQLITE = re.compile(r"sqlite:///([^?\x00-\x1f]+)")
+_SQLITE = re.compile(r"sqlite:///([^?\x00-\x1f\ud800-\udfff]+)")
 _VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)\}", re.ASCII)
 
 

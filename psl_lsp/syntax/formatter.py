@@ -27,7 +27,9 @@ def format_edits(document: Document) -> list[Edit]:
     """Small edits that do not overlap, in the order of the file. A broken rule and the space around it get none."""
     source = document.source
     if source.path.suffix.lower() != ".psl":
-        changes = [change for statement in document.statements for change in _inline_changes(statement)]
+        broken = {fragment.excerpt for fragment in document.broken}
+        sound = (statement for statement in document.statements if statement.excerpt not in broken)
+        changes = [change for statement in sound for change in _inline_changes(statement)]
     else:
         changes = [(span, text) for span, text in _file_changes(document) if source.text[slice(*span)] != text]
         # Around a mistake, the parser goes by the layout. A new layout must not make it see other rules.

@@ -7,7 +7,7 @@ from itertools import pairwise
 from lark import Token
 
 from psl_lsp.source import LINE_BREAK, Span
-from psl_lsp.syntax.lexer import span_of, tokenize
+from psl_lsp.syntax.lexer import OPERAND_ENDS, cut_at, span_of, tokenize
 from psl_lsp.syntax.tree import Comparison, Rule
 
 WIDTH = 120
@@ -20,7 +20,6 @@ _COHESION = {"IMPLIES": 0, "IMPLIED_BY": 0, "RELATION": 0, "LBRACE": 0, "OR": 1,
 _OPERATORS = {*_COHESION, "STAR", "SLASH"} - {"LBRACE"}
 _OPENERS = {"LPAR", "LBRACKET", "LBRACE"}
 _CLOSERS = {"RPAR", "RBRACKET", "RBRACE"}
-_ENDS_OF_OPERANDS = {"RPAR", "RBRACKET", "NUMBER", "CARDINALITY", "NAME", "STRING"}
 _TIGHT_AFTER = {*_OPENERS, "NOT", "SIGN", "EXTREMUM"}
 _TIGHT_BEFORE = {*_CLOSERS, "_COMMA", "_COLON"}
 _WHITE_SPACE = re.compile(r"\s+")
@@ -53,7 +52,7 @@ def words_of(rule: Rule, text: str) -> list[Word]:
         kind = token.type
         if previous and previous.span.end in compared and kind != "COMMENT":
             kind = "COMPARATOR"
-        elif kind in ("PLUS", "MINUS") and not (previous and previous.kind in _ENDS_OF_OPERANDS):
+        elif kind in ("PLUS", "MINUS") and not (previous and previous.kind in OPERAND_ENDS):
             kind = "SIGN"
         depth -= kind in _CLOSERS
         words.append(Word(span, kind, _spelling(kind, token), depth))
@@ -73,7 +72,7 @@ def break_lines(words: list[Word], text: str) -> None:
             word.starts_line = True
         elif before.kind in _OPERATORS:
             before.starts_line = True
-    for line in _split(words, [index for index, word in enumerate(words) if word.starts_line]):
+    for line in cut_at(words, [index for index, word in enumerate(words) if word.starts_line]):
         _wrap(line, is_first=line[0] is words[0])
 
 
@@ -114,7 +113,7 @@ def _wrap(line: list[Word], *, is_first: bool) -> None:
     loosest = min(joints.values())
     lines: list[list[Word]] = []
     used = 0
-    for piece in _split(line, [index for index, joint in joints.items() if joint == loosest]):
+    for piece in cut_at(line, [index for index, joint in joints.items() if joint == loosest]):
         if lines and loosest != (0, 0) and used + _length(piece) <= WIDTH:
             lines[-1] += piece
             used += _length(piece)
@@ -129,7 +128,3 @@ def _wrap(line: list[Word], *, is_first: bool) -> None:
 def _length(words: list[Word]) -> int:
     """A comment never makes a line break."""
     return sum(len(word.space) + len(word.text) for word in words if word.kind != "COMMENT")
-
-
-def _split(words: list[Word], cuts: list[int]) -> list[list[Word]]:
-    return [words[start:end] for start, end in pairwise([0, *cuts, len(words)])]

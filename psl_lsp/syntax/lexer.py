@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
+from typing import TypeVar
 
 from lark import Token
 
 from psl_lsp.source import Span
 from psl_lsp.syntax.tokens import COMMENT, NAME, NUMBER, STRING, WEIGHT
+
+_Item = TypeVar("_Item")
 
 # The first that matches wins. Weights and exponents match more than is valid, so that a bad one still marks its rule.
 _PATTERNS = {
@@ -44,6 +48,8 @@ _PATTERNS = {
     "_COLON": ":",
     "STRAY": r"\S",
 }
+OPERAND_ENDS = {"RPAR", "RBRACKET", "NUMBER", "CARDINALITY", "NAME", "STRING"}
+
 # An argument in which nothing can be wrong, and that needs no decoding.
 PLAIN_ARGUMENT = re.compile(r"""\+?[A-Za-z][A-Za-z0-9_]*+|"[^"\\\r\n]*+"|'[^'\\\r\n]*+'""")
 _PLAIN_ATOM = rf"{NAME}+\((?:{PLAIN_ARGUMENT.pattern})(?:, *+(?:{PLAIN_ARGUMENT.pattern}))*+\)"
@@ -78,6 +84,11 @@ def refined(coarse: list[Token], text: str) -> list[Token]:
 def span_of(token: Token) -> Span:
     start = token.start_pos or 0
     return Span(start, start + len(token))
+
+
+def cut_at(items: list[_Item], cuts: list[int]) -> list[list[_Item]]:
+    """The runs between some positions, apart from empty ones."""
+    return [items[start:end] for start, end in pairwise([0, *cuts, len(items)]) if start < end]
 
 
 def _tokens(matches: Iterable[re.Match[str]]) -> list[Token]:

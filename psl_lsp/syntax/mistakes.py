@@ -83,7 +83,7 @@ def _foreign(token: Token) -> MistakeError | None:
         case "STRAY", ";":
             return MistakeError(span, "Expected no `;`. Rules need no separator, and a constraint ends with `.`.", "")
         case "STRAY", "<" | ">":
-            message = f"Expected `{token}=`. PSL has no `{token}`; to order two variables, write `X % Y`."
+            message = f"Expected `{token}=` between two sums, or `X % Y` to order two terms. PSL has no `{token}`."
             return MistakeError(span, message)
         case "STRAY", character if not character.isprintable():
             name = unicodedata.name(character, f"U+{ord(character):04X}").lower()

@@ -5,7 +5,7 @@ rule cannot hide the others.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import islice, pairwise
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from psl_lsp.source import Source, Span
 from psl_lsp.syntax.builder import build_rule
 from psl_lsp.syntax.document import Document, Excerpt, Fragment, Statement
 from psl_lsp.syntax.keeping import lease_on, while_in_use
-from psl_lsp.syntax.lexer import refined, span_of, tokenize_coarsely
+from psl_lsp.syntax.lexer import OPERAND_ENDS, cut_at, refined, span_of, tokenize_coarsely
 from psl_lsp.syntax.mistakes import MistakeError
 from psl_lsp.syntax.tokens import COMMENT, LINE_COMMENT, STRING, WEIGHT
 from psl_lsp.syntax.tree import Rule
@@ -26,8 +26,10 @@ _ENDINGS = {"DOT", "EXPONENT", "RBRACE"}
 _TRAILERS = {"DOT", "EXPONENT", "LBRACE"}
 _OPERATORS = {"AND", "OR", "IMPLIES", "IMPLIED_BY", "RELATION", "COMPARATOR", "PLUS", "MINUS", "STAR", "SLASH"}
 _INSIDE_A_RULE = _OPERATORS | _ENDINGS | _TRAILERS | {"RPAR", "RBRACKET", "_COMMA"}
-_LAST_OF_AN_OPERAND = {"RPAR", "RBRACKET", "NUMBER", "CARDINALITY", "NAME", "STRING"}
+_NEVER_FIRST = _INSIDE_A_RULE - {"MINUS"}
 _MAX_CUTS_TRIED = 32
+# More lines than this with no weight or dot among them are no rules at all, and get one error.
+_MAX_LOOSE_LINES = 1000
 
 # Whole lines that no rule reaches out of. An edit changes one such chunk, and the others come from the cache.
 _CLOSING_LINE = rf"[.}}][ \t]*(?:{LINE_COMMENT})?(?:\r\n?|\n)(?!(?:\s|{COMMENT})*+[{{.^])"
@@ -85,14 +87,14 @@ def _parse(text: str) -> _Parsed:
     return _Parsed(rules, comments)
 
 
-def _runs(tokens: list[Token]) -> Iterator[list[Token]]:
+def _runs(tokens: list[Token]) -> list[list[Token]]:
     """Splits where a rule must end. Only a weighted rule with no exponent, or a mistake, hides another end."""
     cuts = [
         index
         for index, (previous, token) in enumerate(pairwise(tokens), 1)
         if token.type in ("WEIGHT", "UNCLOSED_COMMENT") or (previous.type in _ENDINGS and token.type not in _TRAILERS)
     ]
-    return _split(tokens, cuts)
+    return cut_at(tokens, cuts)
 
 
 def _rules_in(coarse_run: list[Token], text: str) -> list[Rule | _Broken]:
@@ -105,27 +107,24 @@ def _rules_in(coarse_run: list[Token], text: str) -> list[Rule | _Broken]:
     if pair := _weighted_then_hard(run, text):
         return pair
     cuts = [index for index in range(1, len(run)) if _looks_like_a_new_rule(run, index, text)]
-    return [_attempt(piece) for piece in _split(run, cuts)] if cuts else [whole]
+    return [_attempt(piece) for piece in cut_at(run, cuts)] if 0 < len(cuts) < _MAX_LOOSE_LINES else [whole]
 
 
 def _weighted_then_hard(run: list[Token], text: str) -> list[Rule | _Broken] | None:
     """Nothing but sense divides `1: A(X) = 0.5  B(X) <= 1 .`. The first of the two may be half typed."""
     if run[0].type != "WEIGHT" or not any(token.type == "DOT" for token in run):
         return None
-    line_starts = [index for index in range(1, len(run)) if _starts_line(run[index], text)]
-    after_operands = [
-        index
-        for index, (previous, token) in enumerate(pairwise(run), 1)
-        if previous.type in _LAST_OF_AN_OPERAND and token.type not in _INSIDE_A_RULE - {"MINUS"}
-    ]
+    starts = [index for index in range(1, len(run)) if run[index].type not in _NEVER_FIRST]
+    line_starts = [index for index in starts if _starts_line(run[index], text)]
+    after_operands = [index for index in starts if run[index - 1].type in OPERAND_ENDS]
     half_typed = None
     for cut in islice(dict.fromkeys([*reversed(line_starts), *after_operands]), _MAX_CUTS_TRIED):
-        first, second = _attempt(run[:cut]), _attempt(run[cut:])
-        if not isinstance(second, _Broken):
-            if not isinstance(first, _Broken):
-                return [first, second]
-            if cut in line_starts:
-                half_typed = half_typed or [first, second]
+        if isinstance(second := _attempt(run[cut:]), _Broken):
+            continue
+        if not isinstance(first := _attempt(run[:cut]), _Broken):
+            return [first, second]
+        if cut in line_starts:
+            half_typed = half_typed or [first, second]
     return half_typed
 
 
@@ -138,10 +137,6 @@ def _looks_like_a_new_rule(run: list[Token], index: int, text: str) -> bool:
 
 def _starts_line(token: Token, text: str) -> bool:
     return text[span_of(token).start - 1] in "\r\n"
-
-
-def _split(tokens: list[Token], cuts: list[int]) -> Iterator[list[Token]]:
-    return (tokens[start:end] for start, end in pairwise([0, *cuts, len(tokens)]) if start < end)
 
 
 def _attempt(tokens: list[Token]) -> Rule | _Broken:

@@ -3,6 +3,7 @@ from pathlib import Path
 from textwrap import dedent
 
 import pytest
+import yaml
 
 from psl_lsp.model.reading import is_psl_config, read_config
 from psl_lsp.source import Source
@@ -211,6 +212,32 @@ def test_aliases_are_followed_up_to_a_limit():
     levels = [f"k{level}: &a{level} [{', '.join([f'*a{level - 1}'] * 9)}]" for level in range(1, 30)]
     (error,) = read("a.data", "\n".join(["k0: &a0 [x]", *levels])).diagnostics
     assert "which is the limit" in error.message
+
+
+def test_merge_keys_mean_what_they_do_to_a_yaml_library():
+    text = """
+        predicates: {A/1: open, B/1: open, C/1: open}
+        observations: &first {A: a.txt, B: b.txt}
+        truth: &second {<<: *first, B: other.txt, C: c.txt}
+        targets:
+          A: own.txt
+          <<: [*second, *first]
+        """
+    config = read("a.data", text)
+    assert findings(config) == []
+    for partition, files in list(yaml.safe_load(dedent(text)).items())[1:]:
+        sources = {key: predicate.sources_of(partition, "infer") for key, predicate in config.predicates.items()}
+        assert {key: found[0].content.name for key, found in sources.items() if found} == files
+
+
+def test_merge_keys_where_they_do_not_belong():
+    config = read("a.yaml", "predicates:\n  A/1: {<<: {targets: [[a]]}}")
+    assert (rows_of(config), findings(config)) == ([("a",)], [("linqs-differs", "warning", "<<")])
+    assert findings(read("a.data", "predicates: {<<: open}")) == [("bad-config", "error", "<<")]
+
+
+def test_a_spreadsheet_is_refused_by_name():
+    assert "as CSV" in read("a.data", "predicates: {A/1: closed}\nobservations: {A: a.XLSX}").diagnostics[0].message
 
 
 @pytest.mark.parametrize(

@@ -131,6 +131,7 @@ def test_bad_rows(tmp_path, arity, text, line, words):
     [
         ("source\ttarget\na\tb\n", 1),
         ("x\ty\n1\t2\n", 1),
+        ("reader\tbook\nr1\tb1\nr2\tb1\nr2\tb7\n", 1),
         ("a\t0.5\nb\t1\n", 1),
         ("a\tb\nc \td\n", 2),
         ("a\tb\nc\td\ne\tf 0.5\n", 3),

@@ -7,6 +7,7 @@ from psl_lsp.model.data import load_facts
 from psl_lsp.model.loading import load_model
 from psl_lsp.model.reading import is_psl_config, read_config
 from tests.fixtures import SHARED, needs_shared
+from tests.model.test_data import load
 
 pytestmark = needs_shared
 
@@ -43,3 +44,14 @@ def test_published_space_separated_data_is_read_or_refused_by_name(tmp_path):
     assert {published.text_of(atom) for atom in range(len(published.values))} == {
         clean.text_of(atom) for atom in range(len(clean.values)) if clean.table_of(atom).predicate.key not in refused
     }
+
+
+def test_published_counts_above_1_are_refused_by_line(tmp_path):
+    path = SHARED / "psl-models/buzzfeed-fake-news/original/BuzzFeedNewsIDUserShare.txt"
+    lines = path.read_text(encoding="utf-8").splitlines()
+    bad = [number for number, line in enumerate(lines) if line.endswith("\t2")]
+    facts = load(tmp_path, observations=[path.as_posix()])
+    *named, rest = facts.diagnostics
+    assert [(found.severity, found.location.line) for found in named] == [("error", line) for line in bad[:20]]
+    assert f"{len(bad) - 20:,} more bad rows" in rest.message
+    assert (len(facts.values), facts.tables["A"].complete) == (len(lines) - len(bad), False)

@@ -10,6 +10,7 @@ from psl_lsp.model.loading import load_model
 from psl_lsp.model.reading import is_psl_config, read_config
 from psl_lsp.settings import load_settings
 from psl_lsp.source import Source, Span
+from tests.mutations import mutated
 
 ROUNDS = 200
 FILES = {
@@ -17,30 +18,12 @@ FILES = {
         "predicates": {"A/2": {"observations": ["a.txt", ["a", 1, 0.5]]},
         "B": {"types": ["Long"], "targets": {"infer": [[1]]}, "truth": [[1, 1]]}}}""",
     "c.yaml": """rules:\n- "1: A(X,\n  Y) -> B(X)"\n- >\n  B(X)\n  = 1 .\n- 1: ~B(X) # c\npredicates:
-  A/2: &a\n    targets: [a.txt, [no, 'b''']]\n  B/1: *a\n""",
+  A/2: &a\n    targets: [a.txt, [no, 'b''']]\n  B/1: *a\n  C/2: {<<: *a, arity: 2}\n""",
     "c.data": "predicates:\n  A/2: open\n  B:\n  - closed\n  - types: [Long]\n"
     "targets:\n  A: [a.txt]\ntruth:\n  A: a.txt\n",
     "a.txt": "who\twhom\tvalue\na\tb\t0.5\nb\tc\t1\nc\t1\t0\n",
     "psl-lsp.toml": 'select = ["a"]\nmax-groundings = 5\n[configs]\n"m.psl" = "c.json"\n',
 }
-PIECES = [
-    *"{}[]:,;\"'\\#&*!|>-?%=/ \t\n\r\0\x85\u2028\ufeff😀²",
-    "",
-    "\\u",
-    "/*",
-    "null",
-    "1e999",
-    "9" * 5000,
-    "---\n",
-    "!!a ",
-]
-
-
-def mutated(text, chance):
-    for _ in range(chance.randint(1, 4)):
-        start = chance.randrange(len(text) + 1)
-        text = text[:start] + chance.choice(PIECES) + text[start + chance.choice([0, 0, 1, 5, 500]) :]
-    return text.replace("\t", chance.choice("\t\t, ;"))
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -50,7 +33,7 @@ def test_mutated_files(tmp_path, name):
     for other, text in FILES.items():
         (tmp_path / other).write_bytes(text.encode())
     for _ in range(ROUNDS):
-        text = mutated(FILES[name], chance)
+        text = mutated(FILES[name], chance).replace("\t", chance.choice("\t\t, ;"))
         (tmp_path / name).write_bytes(text.encode())
         model = load_model(tmp_path / (name if name.startswith("c.") else "c.data"))
         config = model.config

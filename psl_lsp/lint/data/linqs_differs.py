@@ -43,12 +43,25 @@ from psl_lsp.lint.rewriting import after
 from psl_lsp.model.forms import Term
 from psl_lsp.syntax.coefficients import fixed_value
 from psl_lsp.syntax.printing import written_out
-from psl_lsp.syntax.tree import Cardinality, SummationVariable
+from psl_lsp.syntax.tokens import quote
+from psl_lsp.syntax.tree import Cardinality, Constant, SummationVariable
 
 CHECK = Check("linqs-differs", "warning")
 
 # How many summands of LINQS are put through a rule's filters.
 _MAX_FILTERED = 4 * BATCH_SIZE
+
+
+@CHECK.on_data
+def _accents_encoded_otherwise(grounded: Grounded) -> Iterator[Diagnostic]:
+    facts = grounded.facts
+    for statement in (rule.statement for rule in grounded.grounding.rules):
+        for constant in statement.rule.all(Constant):
+            if (code := facts.code(constant.value, "String")) is not None and facts.constants[code] != constant.value:
+                location = statement.excerpt.locate(constant.span)
+                edit = statement.excerpt.edit(constant.span, quote(facts.constants[code]))
+                message = "The data encodes the accents of this constant in another way, so LINQS finds no match."
+                yield CHECK.at(location, message, fixes=[Fix("Encode it as the data does", (edit,), safe=True)])
 
 
 @CHECK.on_data

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
-from psl_lsp.diagnostics import Related, listed
+from psl_lsp.diagnostics import Related, listed, shortened
 from psl_lsp.engine.grounding.bindings import Bindings
 from psl_lsp.model.facts import Facts
-from psl_lsp.model.markup.nodes import shortened
 from psl_lsp.syntax.tokens import quote
 
 EXAMPLES = 3

@@ -22,11 +22,10 @@ linter, it is a warning. One predicate can have up to 10,000,000 generated atoms
 from collections.abc import Iterator
 from dataclasses import replace
 
-from psl_lsp.diagnostics import Diagnostic
+from psl_lsp.diagnostics import Diagnostic, shortened
 from psl_lsp.lint.check import Check
 from psl_lsp.lint.notes import repeated, undeclared, unknown, wrong_arity
 from psl_lsp.lint.text_stage import SoundRules
-from psl_lsp.model.markup.nodes import shortened
 from psl_lsp.model.model import Model
 from psl_lsp.syntax.docs import Note
 from psl_lsp.syntax.document import Fragment

@@ -8,7 +8,8 @@ from pathlib import Path
 from psl_lsp.diagnostics import Edit, ModelError
 from psl_lsp.files import read_source
 from psl_lsp.model.config import Config, DataSource, Predicate
-from psl_lsp.model.data.layout import AmbiguityError, Dialect, Layout, layout_of, sample_of
+from psl_lsp.model.data.dialects import AmbiguityError, Dialect
+from psl_lsp.model.data.layout import Layout, layout_of, sample_of
 from psl_lsp.source import LINE_BREAK, Location, Source, Span
 
 _BLOCK_ITEM = re.compile(r" *- +")

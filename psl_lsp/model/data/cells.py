@@ -10,11 +10,10 @@ from uuid import UUID
 import numpy as np
 
 from psl_lsp.arrays import Ints
-from psl_lsp.diagnostics import Diagnostic, Severity, listed
+from psl_lsp.diagnostics import Diagnostic, Severity, listed, shortened
 from psl_lsp.model.config import Predicate
 from psl_lsp.model.data.columns import Column, column_of
 from psl_lsp.model.data.rows import RowReader, Rows, expected_columns
-from psl_lsp.model.markup.nodes import shortened
 from psl_lsp.source import Location
 
 MAX_TABLE_ROWS = 50_000_000

@@ -8,12 +8,11 @@ from itertools import filterfalse
 import numpy as np
 
 from psl_lsp.arrays import Ints
-from psl_lsp.diagnostics import Diagnostic
+from psl_lsp.diagnostics import Diagnostic, shortened
 from psl_lsp.model.config import composed
 from psl_lsp.model.data.columns import column_of
 from psl_lsp.model.data.packing import PackedTexts, inverse_of, merged
 from psl_lsp.model.data.rows import Part, Rows
-from psl_lsp.model.markup.nodes import shortened
 from psl_lsp.syntax.tokens import quote
 
 

@@ -12,6 +12,7 @@ import numpy as np
 import sqlalchemy as sql
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
+from psl_lsp.diagnostics import shortened
 from psl_lsp.model.config import DataSource, Predicate, Query
 from psl_lsp.model.data.cells import (
     MAX_TABLE_ROWS,
@@ -23,7 +24,6 @@ from psl_lsp.model.data.cells import (
     chosen_columns,
 )
 from psl_lsp.model.data.rows import Rows
-from psl_lsp.model.markup.nodes import shortened
 
 _BATCH = 2**12
 _READ_ONLY = {

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from psl_lsp.diagnostics import Diagnostic, Severity
+from psl_lsp.diagnostics import Diagnostic, Severity, shortened
 from psl_lsp.model.config import ArgumentType, Domain, Generated, Predicate, canonical, composed
 from psl_lsp.model.data.rows import Part, Rows
-from psl_lsp.model.markup.nodes import shortened
 from psl_lsp.source import Location
 
 MAX_GENERATED = 10_000_000

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from psl_lsp.arrays import Floats, Ints
-from psl_lsp.diagnostics import Diagnostic, Severity, counted, errors_in
+from psl_lsp.diagnostics import Diagnostic, Severity, counted, errors_in, shortened
 from psl_lsp.model.config import ArgumentType, Partition, Predicate, canonical
 from psl_lsp.model.data.columns import Column, GrowingColumn
 from psl_lsp.model.facts import row_location
-from psl_lsp.model.markup.nodes import shortened
 from psl_lsp.source import Location
 
 MAX_REPORTED_ROWS = 20

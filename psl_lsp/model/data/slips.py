@@ -7,12 +7,11 @@ from collections.abc import Hashable, Iterator
 import numpy as np
 
 from psl_lsp.arrays import Ints
-from psl_lsp.diagnostics import Diagnostic
+from psl_lsp.diagnostics import Diagnostic, shortened
 from psl_lsp.model.config import Predicate
 from psl_lsp.model.data.constants import Coding
 from psl_lsp.model.data.packing import tab_terminated
 from psl_lsp.model.data.rows import Part, Rows
-from psl_lsp.model.markup.nodes import shortened
 from psl_lsp.syntax.tokens import quote
 
 # Among fewer, it may be chance that only the first row has unknown constants.

@@ -13,6 +13,7 @@ from psl_lsp.diagnostics import Diagnostic, ModelError, counted
 from psl_lsp.model.config import DataSource, Predicate
 from psl_lsp.model.data.cells import CellReader, TableError, add_cells, cells_of, check_size, chosen_columns
 from psl_lsp.model.data.columns import column_of, split_columns
+from psl_lsp.model.data.dialects import MAX_HEADING_LINES
 from psl_lsp.model.data.lines import chunks, read_data_text, simply_tabbed
 from psl_lsp.model.data.rows import UNPAIRED_QUOTES, RowReader, Rows
 from psl_lsp.source import Location
@@ -20,7 +21,6 @@ from psl_lsp.source import Location
 _BATCH = 2**18
 # Many lists at once would keep the garbage collector busy.
 _CSV_BATCH = 2**12
-_HEADING_LINES = 20
 _HEADING_LENGTH = 2**20
 _LINE = re.compile(r".*\n|.+")
 
@@ -81,7 +81,7 @@ def read_csv(path: Path, wanted: Sequence[str], predicate: Predicate) -> Rows:
 def _header(text: str, wanted: Sequence[str]) -> tuple[str, int, list[str]]:
     """The separator, the number of lines above the rows, and the names, in the reading with most of the `wanted`."""
     readings: list[tuple[str, int, list[str]]] = []
-    for number, line in enumerate(islice(_lines(text[:_HEADING_LENGTH], 0), _HEADING_LINES), 1):
+    for number, line in enumerate(islice(_lines(text[:_HEADING_LENGTH], 0), MAX_HEADING_LINES), 1):
         for mark in ",;\t|":
             with suppress(csv.Error):
                 readings.append((mark, number, next(csv.reader([line], delimiter=mark, skipinitialspace=True))))

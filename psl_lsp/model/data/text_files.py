@@ -12,16 +12,8 @@ from psl_lsp.arrays import Ints
 from psl_lsp.diagnostics import ModelError, counted
 from psl_lsp.model.config import Predicate
 from psl_lsp.model.data.columns import split_columns
-from psl_lsp.model.data.layout import (
-    BLANKS,
-    SEPARATORS,
-    AmbiguityError,
-    Dialect,
-    Layout,
-    layout_of,
-    other_separator,
-    sample_of,
-)
+from psl_lsp.model.data.dialects import BLANKS, SEPARATORS, AmbiguityError, Dialect, other_separator
+from psl_lsp.model.data.layout import Layout, layout_of, sample_of
 from psl_lsp.model.data.lines import chunks, read_data_text, simply_tabbed
 from psl_lsp.model.data.rows import UNPAIRED_QUOTES, RowReader, Rows, expected_columns
 from psl_lsp.model.data.slips import first_slip, header_doubt
@@ -147,7 +139,7 @@ def _misfit(line: str, layout: Layout, predicate: Predicate) -> str:
     found = line.count("\t") + 1
     if found in (predicate.arity, predicate.arity + 1):
         message = (
-            f"Expected {layout.width} column{'s' * (layout.width > 1)} for `{predicate.name}` but found {found}. "
+            f"Expected {counted(layout.width, 'column')} for `{predicate.name}` but found {found}. "
             "In one file, either all rows have a value or none has."
         )
     else:
@@ -158,10 +150,9 @@ def _misfit(line: str, layout: Layout, predicate: Predicate) -> str:
         return f"{message} Columns are separated by tabs, and this row has {separator}."
     if found == 1 and (separator := next((mark for mark in ",;" if mark in line), None)):
         count = line.count(separator) + 1
+        message += f" Split at its {SEPARATORS[separator]}, it would have {count}."
         advice = " To choose columns by their names, write `{file: FILE, columns: [NAMES]}` in the config."
-        return f"{message} Split at its {SEPARATORS[separator]}, it would have {count}." + advice * (
-            count > predicate.arity
-        )
+        return message + advice if count > predicate.arity else message
     if "\t\t" in line:
         return f"{message} Two tabs in a row make an empty column."
     if line.startswith(("#", "//")):

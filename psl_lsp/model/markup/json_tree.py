@@ -7,6 +7,7 @@ import json
 import re
 from contextlib import suppress
 
+from psl_lsp.diagnostics import shortened
 from psl_lsp.model.markup.nodes import (
     PLAIN_NUMBER,
     Items,
@@ -18,7 +19,6 @@ from psl_lsp.model.markup.nodes import (
     Tree,
     cell_of,
     check_depth,
-    shortened,
 )
 from psl_lsp.source import Source, Span
 from psl_lsp.syntax.tokens import COMMENT

@@ -114,9 +114,3 @@ def cell_of(scalar: Scalar) -> str:
         return str(int(scalar.text))
     value = float(scalar.text)
     return repr(value) if math.isfinite(value) else scalar.text
-
-
-def shortened(text: str) -> str:
-    """Text from a file, cut to fit into a message."""
-    shown = text[:60] + "…" * (len(text) > 60)
-    return "".join(character if character.isprintable() else repr(character)[1:-1] for character in shown)

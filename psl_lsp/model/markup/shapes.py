@@ -5,9 +5,9 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from psl_lsp.diagnostics import Fix, listed
+from psl_lsp.diagnostics import Fix, listed, shortened
 from psl_lsp.files import named_path
-from psl_lsp.model.markup.nodes import Items, Mapping, Node, Scalar, Tree, is_merge_key, is_null, shortened
+from psl_lsp.model.markup.nodes import Items, Mapping, Node, Scalar, Tree, is_merge_key, is_null
 from psl_lsp.source import Span
 from psl_lsp.spelling import nearest
 
@@ -81,7 +81,7 @@ def path_of(tree: Tree, node: Node) -> Path | None:
     if not isinstance(node, Scalar) or is_null(node) or not node.text:
         tree.error(node, "Expected the path of a file.")
         return None
-    if control := re.search(r"[\x00-\x1f]", node.text):
+    if control := re.search(r"[\x00-\x1f\ud800-\udfff]", node.text):
         tree.error(node, f"This path holds the control character `{shortened(control[0])}`. Write `/` between folders.")
         return None
     if re.match(r"\w[\w+:]+://", node.text):

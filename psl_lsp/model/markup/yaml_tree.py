@@ -7,6 +7,7 @@ from typing import Any
 
 import yaml
 
+from psl_lsp.diagnostics import shortened
 from psl_lsp.model.markup.nodes import (
     Items,
     LimitError,
@@ -18,7 +19,6 @@ from psl_lsp.model.markup.nodes import (
     cell_of,
     check_depth,
     is_merge_key,
-    shortened,
 )
 from psl_lsp.source import Source, Span
 from psl_lsp.syntax.tokens import WEIGHT
