@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from psl_lsp.ide.predicates import Signature, describe, predicate_keys, signature_of
 from psl_lsp.ide.snapshot import Snapshot
 from psl_lsp.ide.typing_context import Call, Context, context_at, open_call
-from psl_lsp.ide.words import Word, comment_at, rule_before, words_in
+from psl_lsp.ide.words import TAGS_ON_PREDICATES, Word, comment_at, rule_before, words_in
 from psl_lsp.source import Location, Span
 from psl_lsp.syntax.docs import MARKER, TAGS
 from psl_lsp.syntax.document import Fragment
@@ -18,7 +18,7 @@ MAX_COMPLETIONS = 100
 
 _AFTER_AN_OPERAND = {"RPAR", "RBRACKET", "NAME", "STRING"}
 _IN_DOC_COMMENT = re.compile(
-    MARKER.pattern + r"(?:(?P<tag>@\w*)|@(?:predicate|hidden|up|down|signature|targets)\s+(?P<subject>\w*)"
+    MARKER.pattern + rf"(?:(?P<tag>@\w*)|@(?:{'|'.join(TAGS_ON_PREDICATES)})\s+(?P<subject>\w*)"
     r"|@(?:(?:signature|targets)\s+\w+\s*\(|type\s+\w+\s*:)(?:[^)]*,)?\s*(?P<type>\w*)|.*\{(?P<placeholder>\w*))"
 )
 
@@ -155,7 +155,7 @@ def _in_comment(snapshot: Snapshot, comment: Fragment, offset: int) -> Completio
     elif match.lastgroup == "type":
         items = [Completion("keyword", name, name, detail="a type") for name in snapshot.model.types.declared]
     elif match.lastgroup == "subject":
-        describes = "@predicate" in match[0]
+        describes = "@predicate" in match[0] or "@case" in match[0]
         items = [
             Completion("predicate", found.name, found.name, tuple(found.parameters) * describes, str(found))
             for found in islice(_signatures(snapshot, match["subject"]), MAX_COMPLETIONS)
@@ -167,9 +167,9 @@ def _in_comment(snapshot: Snapshot, comment: Fragment, offset: int) -> Completio
 
 def _placeholders(snapshot: Snapshot, comment: Fragment) -> list[str]:
     """The parameters of the predicate that a comment describes, or else the variables of the next rule."""
-    for note in snapshot.model.docs.predicates.values():
+    for note in (note for note in snapshot.model.docs.notes if note.tag in ("predicate", "case")):
         if any(line.excerpt is comment.excerpt and line.span.end == comment.span.end for line in note.lines):
-            return [parameter.text for parameter in note.parameters]
+            return [parameter.text for parameter in note.parameters if parameter.text.isidentifier()]
     later = (rule for rule in snapshot.document.statements if rule.file_span.start > comment.file_span.start)
     rule = next(later, None)
     return [item.label for item in _variables(list(words_in(rule)), "variable", "summation")] if rule else []

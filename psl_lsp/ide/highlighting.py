@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from psl_lsp.ide.snapshot import Snapshot
-from psl_lsp.ide.words import Role, words_of
+from psl_lsp.ide.words import TAGS_ON_PREDICATES, Role, words_of
 from psl_lsp.model.model import Model
 from psl_lsp.source import Span
 from psl_lsp.syntax.docs import MARKER
@@ -14,7 +14,7 @@ from psl_lsp.syntax.tokens import NAME
 Colour = Role | Literal["closed", "tag"]
 
 _DOC_PARTS = re.compile(
-    rf"^{MARKER.pattern}(?:(?P<tag>@(?:predicate|hidden|up|down|signature|targets))\s+(?P<subject>{NAME})|(?P<other>@\w+))"
+    rf"^{MARKER.pattern}(?:(?P<tag>@(?:{'|'.join(TAGS_ON_PREDICATES)}))\s+(?P<subject>{NAME})|(?P<other>@\w+))"
     rf"|\{{(?P<placeholder>{NAME})\}}"
 )
 

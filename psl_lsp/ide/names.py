@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from psl_lsp.ide.snapshot import Snapshot
-from psl_lsp.ide.words import comment_at, rule_at, words_in, words_of
+from psl_lsp.ide.words import TAGS_ON_PREDICATES, comment_at, rule_at, words_in, words_of
 from psl_lsp.model.model import Model
 from psl_lsp.source import Location
 from psl_lsp.syntax.docs import Note
 from psl_lsp.syntax.document import Fragment, Statement
 from psl_lsp.syntax.tokens import unquote
-
-_ABOUT_PREDICATES = ("predicate", "case", "hidden", "up", "down", "signature", "targets")
 
 
 @dataclass(frozen=True)
@@ -119,5 +117,5 @@ def _subjects(model: Model) -> Iterator[Mention]:
     for note in model.docs.notes:
         if note.subject and note.tag == "constant":
             yield Mention(ConstantName(unquote(note.name)), note.subject.location)
-        elif note.subject and note.tag in _ABOUT_PREDICATES and not note.name.isdigit():
+        elif note.subject and note.tag in TAGS_ON_PREDICATES and not note.name.isdigit():
             yield Mention(PredicateName(note.name.upper()), note.subject.location)

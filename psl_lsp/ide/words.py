@@ -11,6 +11,9 @@ from psl_lsp.syntax.lexer import span_of, tokenize
 
 Role = Literal["predicate", "variable", "summation", "constant", "number", "function", "operator", "comment"]
 
+# In a `///` comment, the name of a predicate follows these.
+TAGS_ON_PREDICATES = ("predicate", "case", "hidden", "up", "down", "signature", "targets")
+
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(("COMMENT", "UNCLOSED_COMMENT"), "comment"),
     **dict.fromkeys(("NUMBER", "WEIGHT", "EXPONENT"), "number"),

@@ -1,6 +1,6 @@
 """Looking at the text of one rule, and writing new pieces of it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import count
 
 from psl_lsp.lint.check import Rewrite
@@ -95,6 +95,14 @@ def in_body(addition: str, rule: Rule, text: str) -> tuple[Span, str] | None:
     if not isinstance(rule, LogicalRule) or operator_in(rule.body, "|", text):
         return None
     return (after(rule.body.span), f" & {addition}") if rule.body else (before(rule.head.span), f"{addition} -> ")
+
+
+def guarding(rule: Rule, first: str, second: str, text: str) -> Iterator[Rewrite]:
+    """Keeps two variables apart."""
+    guard = f"({first} != {second})"
+    edit = in_body(guard, rule, text) if isinstance(rule, LogicalRule) else (after(rule.left.span), f" + {guard}")
+    if edit:
+        yield Rewrite(f"Add the guard `{guard}`", (edit,), safe=False)
 
 
 def as_arithmetic(rule: LogicalRule, text: str) -> Rewrite | None:

@@ -43,6 +43,8 @@ def accept_first(folder, fixture, observed=OBSERVED, targets=TARGETS):
         ("/* l$0", None),
         ("/// @hidden k$0\n1: !Knows(A, B)", ["Knows"]),
         ("/// @predicate Knows(U, V): {$0\n1: !Knows(A, B)", ["U", "V"]),
+        ("/// @case k$0\n1: !Knows(A, B)", ["Knows"]),
+        ("/// @case Knows(U, 'ann'): {$0\n1: !Knows(A, B)", ["U"]),
         ("/// @rule shy: {$0}\n1: !Knows(A, B)", ["A", "B"]),
     ],
 )

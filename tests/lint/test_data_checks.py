@@ -365,3 +365,22 @@ def test_no_other_argument_is_suggested_where_it_is_the_same_column():
         only="disjoint-columns",
     )
     assert "Did you mean" not in found.message
+
+
+def test_an_atom_that_excludes_itself():
+    check(
+        """
+        Is(X, A) + Is(X, B) <= 1 .
+                   ^^^^^^^^ self-exclusion: as in `Is("x", "a") + Is("x", "a") <= 1`. Add the guard `(A != B)`.
+        1: Is(X, A) & Kind(A) & Kind(B) -> !Is(X, B)
+                                            ^^^^^^^^ self-exclusion
+        1: Is(X, A) & (A % B) -> !Is(X, B)
+        1: Is(X, A) & Clash(A, B) -> !Is(X, B)
+        1: Is(X, A) & Kind(A) & Other(B) -> !Is(X, B)
+        1: Is(X, A) & Kind(B) -> Is(X, B)
+        1: Is(X, A) & Kind(B) & Kind(C) -> !Other(C)
+        """,
+        {"Kind/1": "a", "Other/1": "b", "Clash/2": "a a; a b"},
+        {"Is/2": "x a; x b"},
+        only="self-exclusion",
+    )

@@ -43,7 +43,7 @@ from psl_lsp.lint.data_stage import Grounded
 from psl_lsp.lint.evidence.columns import better_slot, disjoint_slots, likely_spelling, sample_of, strangers
 from psl_lsp.lint.evidence.lookalikes import lookalike
 from psl_lsp.lint.evidence.wording import binding_at, constant_text, examples, listed_at
-from psl_lsp.lint.rewriting import in_body
+from psl_lsp.lint.rewriting import guarding
 from psl_lsp.model.config import Config, DataSource, Predicate, Split, canonical
 from psl_lsp.model.data.appending import append_rows
 from psl_lsp.model.model import Model
@@ -125,10 +125,8 @@ def _suspicion(need: _Need) -> tuple[str, list[Fix]]:
             return f"Are the arguments in the wrong order? No constant of {first} is in {second}.", []
     for left, right in combinations(need.atom.variables, 2):
         if np.array_equal(need.bindings.codes(left), need.bindings.codes(right)):
-            guard = f"({left} != {right})"
-            edit = in_body(guard, form.rule, excerpt.text)
-            fixes = [Fix(f"Add the guard `{guard}`", (excerpt.edit(*edit),), safe=False)] if edit else []
-            return f"Does the body lack the guard `{guard}`?", fixes
+            fixes = [rewrite.placed(excerpt) for rewrite in guarding(form.rule, left, right, excerpt.text)]
+            return f"Does the body lack the guard `({left} != {right})`?", fixes
     return "", []
 
 

@@ -58,14 +58,20 @@ def _equivalents(sound: SoundRules) -> Iterator[Diagnostic]:
 
 
 def _repetitions(statements: list[Statement]) -> Iterator[tuple[Statement, Statement]]:
-    # A meaning is costly, and only rules on the same predicates can share one.
-    uses = Counter(statement.rule.signatures for statement in statements)
+    # A meaning is costly, and only rules on the same predicates and constants can share one.
+    vocabularies = [_vocabulary(statement.rule) for statement in statements]
+    uses = Counter(vocabularies)
     firsts: dict[str, Statement] = {}
-    for statement in statements:
-        if uses[statement.rule.signatures] > 1:
+    for statement, vocabulary in zip(statements, vocabularies, strict=True):
+        if uses[vocabulary] > 1:
             original = firsts.setdefault(meaning_of(statement.rule).key, statement)
             if original is not statement:
                 yield statement, original
+
+
+@while_in_use
+def _vocabulary(rule: Rule) -> frozenset[object]:
+    return frozenset([*rule.signatures, *(constant.value for constant in rule.all(Constant))])
 
 
 @while_in_use

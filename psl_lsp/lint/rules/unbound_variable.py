@@ -170,7 +170,7 @@ def _binders_of(model: Model) -> dict[tuple[str, int], list[_Binder]]:
     for (signature, binder), _ in uses.most_common():
         predicate = model.predicates.get(binder.name.upper())
         if not model.config or (predicate and predicate.arity == len(binder.positions) and not predicate.open_splits):
-            binders[signature].append(binder)
+            binders[signature].append(binder._replace(name=predicate.name) if predicate else binder)
     return binders
 
 
