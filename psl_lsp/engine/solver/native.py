@@ -28,6 +28,7 @@ from platformdirs import user_cache_path
 Arguments = ParamSpec("Arguments")
 
 _ENTRY = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
+_OPTIONS = {"error_model": "numpy", "no_rewrites": True}
 _DIGEST_BYTES = hashlib.sha256().digest_size
 
 
@@ -132,10 +133,11 @@ def _compile(module: ModuleType, machine: llvm.TargetMachine, pause: Callable[[]
     def entry_for(function: Any) -> Any:
         packed = numba.types.Tuple([numba_type(annotation) for annotation in _parameter_types(function)])
         signature = numba.void(numba.types.CPointer(packed))
-        return numba.cfunc(signature, error_model="numpy")(lambda address: function(*address[0]))
+        with _without_optimiser(numba):
+            return numba.cfunc(signature, **_OPTIONS)(lambda address: function(*address[0]))
 
     for _, function in _functions(module):
-        numba.extending.register_jitable(error_model="numpy", forceinline=True)(function)
+        numba.extending.register_jitable(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
     linked = llvm.parse_assembly("")
     for name, function in _functions(module):
         if name.startswith("_"):
@@ -153,6 +155,17 @@ def _compile(module: ModuleType, machine: llvm.TargetMachine, pause: Callable[[]
         linked.link_in(code)
     linked.triple = machine.triple
     return linked
+
+
+@contextlib.contextmanager
+def _without_optimiser(numba: Any) -> Iterator[None]:
+    """numba would optimise each function by itself, and again in each caller. Once, at the end, is enough."""
+    level = numba.config.OPT
+    numba.config.OPT = type(level)(0)
+    try:
+        yield
+    finally:
+        numba.config.OPT = level
 
 
 def _read_cache(path: Path) -> bytes | None:
