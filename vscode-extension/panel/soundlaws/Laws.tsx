@@ -14,7 +14,7 @@ type Parts = Pick<Law, "language" | "proto" | "reflex" | "left" | "right">;
 const PROTO_LANGUAGE = "ProtoLang";
 const COLUMNS: Column<Law>[] = [
   { title: "Language", width: "minmax(76px, 3fr)", cell: ({ language }) => languageName(language) },
-  { title: "Law", width: "minmax(100px, 4fr)", cell: ({ text }) => <b>{text}</b> },
+  { title: "Law", width: "minmax(120px, 4fr)", cell: ({ text }) => <b>{text}</b> },
   { title: "Example", width: "minmax(0, 5fr)", cell: ({ examples }) => <span class="muted">{examples[0]}</span> },
   { title: "Cases", width: "54px", cell: (law) => <Cases law={law} /> },
   BELIEF_COLUMN,
