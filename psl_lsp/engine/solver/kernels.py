@@ -2,7 +2,7 @@
 
 import math
 
-from psl_lsp.engine.solver.layout import Atoms, Clock, Curves, Indices, Lane, Table, Tally, Travel
+from psl_lsp.engine.solver.layout import BATCH_ROWS, Atoms, Clock, Curves, Indices, Lane, Table, Tally, Travel
 
 # A term joins the working set when it is closer to its kink than this share of its atoms' last movement.
 MARGIN = 0.5
@@ -101,7 +101,7 @@ def survey_atoms(curves: Curves, atoms: Atoms, one: Lane, other: Lane, tally: Ta
     """Measure the one-atom terms, and how much each atom could gain by its best response to the duals."""
     for place in _half_of(atoms, half):
         atom = atoms.open[place]
-        belief, push = atoms.repaired[atom], atoms.resting_pushes[atom] + one.pushes[atom] + other.pushes[atom]
+        belief, push = atoms.repaired[atom], _total_push(atoms, one, other, atom)
         cost, gap, response = curves.first_costs[atom], 0.0, curves.knots[curves.knot_starts[atom]]
         for knot in range(curves.knot_starts[atom], curves.knot_starts[atom + 1] - 1):
             left, right = curves.knots[knot], curves.knots[knot + 1]
@@ -124,7 +124,7 @@ def run_steps(curves: Curves, atoms: Atoms, one: Lane, other: Lane, clock: Clock
         for half in range(2):
             move_beliefs(curves, atoms, one, other, clock, half)
         for half in range(2):
-            move_duals(atoms, other if half else one, clock)
+            move_duals(other if half else one, clock)
         clock.step[0] += 1
 
 
@@ -134,8 +134,8 @@ def move_beliefs(curves: Curves, atoms: Atoms, one: Lane, other: Lane, clock: Cl
     for place in _half_of(atoms, half):
         atom = atoms.open[place]
         inertia, belief, knot = atoms.inertia[atom], atoms.beliefs[atom], atoms.nearest_knots[atom]
-        pull = inertia * belief - atoms.resting_pushes[atom] - one.pushes[atom] - other.pushes[atom]
-        one.pushes[atom] = other.pushes[atom] = 0.0
+        pull = inertia * belief - _total_push(atoms, one, other, atom)
+        one.exchange[_push_on(atom)] = other.exchange[_push_on(atom)] = 0.0
         floor, ceiling = _bounds(curves, atom)
         while True:
             left = (pull - curves.slopes[knot - 1]) / (inertia + curves.curvatures[knot - 1])
@@ -147,22 +147,30 @@ def move_beliefs(curves: Curves, atoms: Atoms, one: Lane, other: Lane, clock: Cl
                 break
             knot += direction
         atoms.nearest_knots[atom] = knot
-        atoms.reflections[atom] = 2 * target - belief
+        one.exchange[_reflection_of(atom)] = other.exchange[_reflection_of(atom)] = 2 * target - belief
         atoms.beliefs[atom] = new * target + old * belief + anchor * atoms.anchors[atom]
 
 
-def move_duals(atoms: Atoms, lane: Lane, clock: Clock) -> None:
+def move_duals(lane: Lane, clock: Clock) -> None:
     """Move each dual by its term's excess, and sum the forces on each atom."""
-    blend = _blend(clock)
-    for row in range(lane.size[0]):
-        start, stop = lane.starts[row], lane.starts[row + 1]
-        # A constant length gives the common short terms simpler loops.
-        if stop - start == 2:
-            _move_dual(atoms, lane, row, start, 2, blend)
-        elif stop - start == 3:
-            _move_dual(atoms, lane, row, start, 3, blend)
-        else:
-            _move_dual(atoms, lane, row, start, stop - start, blend)
+    new, old, anchor = _blend(clock)
+    for first in range(0, lane.size[0], BATCH_ROWS):
+        count = min(BATCH_ROWS, lane.size[0] - first)
+        # Short loops let the processor wait for many atoms at once, and work on several duals at once.
+        for entry in range(lane.starts[first], lane.starts[first + count]):
+            reflection = lane.exchange[_reflection_of(lane.atoms[entry])]
+            lane.excesses[lane.slots[entry]] += lane.coefficients[entry] * reflection
+        for slot in range(count):
+            row = first + slot
+            dual = lane.duals[row] + lane.steps[row] * (lane.excesses[slot] + lane.constants[row])
+            lower, upper = lane.lower[row], lane.upper[row]
+            shrunk = _clip(dual, 0.0, math.inf) * upper - _clip(dual, -math.inf, 0.0) * lower
+            dual = shrunk if lane.squared[row] else _clip(dual, lower, upper)
+            lane.duals[row] = new * dual + old * lane.duals[row] + anchor * lane.anchors[row]
+            lane.excesses[slot] = 0.0
+        for entry in range(lane.starts[first], lane.starts[first + count]):
+            dual = lane.duals[first + lane.slots[entry]]
+            lane.exchange[_push_on(lane.atoms[entry])] += lane.coefficients[entry] * dual
 
 
 def measure_travel(table: Table, atoms: Atoms, lane: Lane) -> None:
@@ -228,6 +236,18 @@ def _half_of(atoms: Atoms, half: int) -> range:
     return range(atoms.open_count[0] * half // 2, atoms.open_count[0] * (half + 1) // 2)
 
 
+def _push_on(atom: int) -> int:
+    return 2 * atom
+
+
+def _reflection_of(atom: int) -> int:
+    return 2 * atom + 1
+
+
+def _total_push(atoms: Atoms, one: Lane, other: Lane, atom: int) -> float:
+    return float(atoms.resting_pushes[atom] + one.exchange[_push_on(atom)] + other.exchange[_push_on(atom)])
+
+
 def _soft(weight: float) -> float:
     return weight if weight < math.inf else 0.0
 
@@ -281,8 +301,8 @@ def _pack(table: Table, term: int, lane: Lane, row: int) -> None:
     dual, stiffness = table.duals[term], table.stiffness[term]
     for entry in range(table.starts[term], table.starts[term + 1]):
         atom, coefficient = table.atoms[entry], table.coefficients[entry]
-        lane.atoms[place], lane.coefficients[place] = atom, coefficient
-        lane.pushes[atom] += coefficient * dual
+        lane.atoms[place], lane.coefficients[place], lane.slots[place] = atom, coefficient, row % BATCH_ROWS
+        lane.exchange[_push_on(atom)] += coefficient * dual
         lane.inertia[atom] += stiffness * abs(coefficient)
         norm += abs(coefficient)
         place += 1
@@ -298,21 +318,6 @@ def _blend(clock: Clock) -> tuple[float, float, float]:
     """Halpern's weights for the new point, the old one and the anchor. The last step of a round is a plain one."""
     share = (clock.step[0] + 1) / (clock.step[0] + 2)
     return (1.0, 0.0, 0.0) if clock.step[0] == clock.length[0] - 1 else (2 * share, -share, 1 - share)
-
-
-def _move_dual(atoms: Atoms, lane: Lane, row: int, start: int, length: int, blend: tuple[float, float, float]) -> None:
-    excess = lane.constants[row]
-    for offset in range(length):
-        excess += lane.coefficients[start + offset] * atoms.reflections[lane.atoms[start + offset]]
-    dual = lane.duals[row] + lane.steps[row] * excess
-    if lane.squared[row]:
-        dual = _clip(dual, 0.0, math.inf) * lane.upper[row] - _clip(dual, -math.inf, 0.0) * lane.lower[row]
-    else:
-        dual = _clip(dual, lane.lower[row], lane.upper[row])
-    dual = blend[0] * dual + blend[1] * lane.duals[row] + blend[2] * lane.anchors[row]
-    lane.duals[row] = dual
-    for offset in range(length):
-        lane.pushes[lane.atoms[start + offset]] += lane.coefficients[start + offset] * dual
 
 
 def _travel(table: Table, atoms: Atoms, lane: Lane, row: int) -> tuple[float, float]:

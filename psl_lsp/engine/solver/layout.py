@@ -11,6 +11,7 @@ from psl_lsp.engine.solver.matrix import Matrix
 from psl_lsp.engine.solver.terms import Terms
 
 LANE_BLOCK = 1 << 9
+BATCH_ROWS = 1 << 8
 
 Indices = NDArray[np.int32]
 Offsets = NDArray[np.int64]
@@ -64,7 +65,6 @@ class Atoms(NamedTuple):
     nearest_knots: Indices
     beliefs: Floats
     anchors: Floats
-    reflections: Floats
     repaired: Floats
     # The beliefs that would be best if the duals were right.
     responses: Floats
@@ -85,6 +85,9 @@ class Lane(NamedTuple):
     starts: Indices
     atoms: Indices
     coefficients: Floats
+    # A step takes the rows in batches. These are the place in its batch of each entry's row, and a sum for each place.
+    slots: NDArray[np.uint8]
+    excesses: Floats
     squared: Flags
     constants: Floats
     steps: Floats
@@ -93,8 +96,9 @@ class Lane(NamedTuple):
     lower: Floats
     duals: Floats
     anchors: Floats
+    # For each atom, this lane's push on it and its reflected belief. Side by side, they cost one cache miss, not two.
+    exchange: Floats
     # This lane's part of some sums, by atom.
-    pushes: Floats
     resting_pushes: Floats
     inertia: Floats
     degrees: Floats
@@ -169,7 +173,7 @@ def open_atoms(components: Components, curves: Curves) -> Atoms:
         np.arange(count, dtype=np.int32),
         np.array([count], np.int64),
         curves.knot_starts[:-1] + np.int32(1),
-        *np.zeros((9, count)),
+        *np.zeros((8, count)),
     )
 
 
@@ -192,9 +196,12 @@ def empty_lanes(matrix: Matrix) -> list[Lane]:
                 np.zeros(count + 1, np.int32),
                 np.empty(room, np.int32),
                 np.empty(room),
+                np.empty(room, np.uint8),
+                np.zeros(BATCH_ROWS),
                 np.empty(count, np.bool_),
                 *[np.empty(count) for _ in range(6)],
-                *np.zeros((6, matrix.width)),
+                np.zeros(2 * matrix.width),
+                *np.zeros((5, matrix.width)),
             )
         )
     return lanes

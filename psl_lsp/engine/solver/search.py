@@ -46,7 +46,7 @@ class Search:
         self._survey_atoms = [bind(kernels.survey_atoms, curves, atoms, one, other, tallies[i], i) for i in range(2)]
         self._run_steps = bind(kernels.run_steps, curves, atoms, one, other, clock)
         self._move_beliefs = [bind(kernels.move_beliefs, curves, atoms, one, other, clock, i) for i in range(2)]
-        self._move_duals = [bind(kernels.move_duals, atoms, lane, clock) for lane in lanes]
+        self._move_duals = [bind(kernels.move_duals, lane, clock) for lane in lanes]
         self._measure_travel = [bind(kernels.measure_travel, table, atoms, lane) for lane in lanes]
         self._adapt = [bind(kernels.adapt_stiffness, table, atoms, lane, self._around, self._unit) for lane in lanes]
         self._balance = bind(kernels.balance_atoms, table, curves, atoms, count)
@@ -67,7 +67,7 @@ class Search:
             self._repair()
         self._tallies[:] = 0.0
         for lane in self._lanes:
-            lane.pushes[:] = lane.resting_pushes[:] = lane.inertia[:] = 0.0
+            lane.exchange[:] = lane.resting_pushes[:] = lane.inertia[:] = 0.0
         self._both(*self._survey_terms)
         np.add(one.resting_pushes, other.resting_pushes, out=atoms.resting_pushes)
         np.add(one.inertia, other.inertia + LEAST_INERTIA * self._unit, out=atoms.inertia)
