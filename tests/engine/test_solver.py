@@ -28,7 +28,7 @@ WIDE_WEIGHTS = (0.001, 0.1, 1, 30, 10_000)
 def method(request, monkeypatch):
     """Sends problems of any size down each of the three paths."""
     if request.param == "tangled":
-        monkeypatch.setattr(exact, "_is_tangled", lambda _terms: True)
+        monkeypatch.setattr(exact, "FEW_TERMS", 0)
     if request.param == "large":
         monkeypatch.setattr(solver, "EXACT_ROWS", -1)
     return request.param
@@ -232,6 +232,18 @@ def test_numba_is_imported_only_to_fill_the_cache():
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
     output = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True, check=True)
     assert output.stdout.splitlines() == ["optimal False", "optimal True False"]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_iterating_finds_the_same_beliefs_and_forces_by_itself(seed, monkeypatch):
+    problem = random_problem(seed)
+    expected = solve(problem)
+    monkeypatch.setattr(exact, "FEW_TERMS", 0)
+    monkeypatch.delattr(exact, "solve_by_interior_point")
+    solution = solve(problem)
+    assert solution.status == "optimal"
+    assert solution.beliefs == pytest.approx(expected.beliefs, abs=1e-7)
+    assert solution.duals == pytest.approx(expected.duals, abs=1e-5)
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -6,19 +6,14 @@ import numpy as np
 
 from psl_lsp.arrays import Ints
 from psl_lsp.engine.solver.components import Components
-from psl_lsp.engine.solver.face import free_moves
-from psl_lsp.engine.solver.interior import ACCURACY, least_beliefs, solve_by_interior_point, solve_by_simplex
+from psl_lsp.engine.solver.interior import ACCURACY, solve_by_interior_point, solve_by_simplex
 from psl_lsp.engine.solver.parts import Part, part_at, solve_in_parts
-from psl_lsp.engine.solver.quadratic import factor_size
 from psl_lsp.engine.solver.terms import Point, Terms
-from psl_lsp.engine.solver.threads import in_turn
 from psl_lsp.engine.solver.watch import Watch
 from psl_lsp.executors import IN_PLACE, Where, executor_for, results_of
 
-# With a factor of this many entries the interior-point method takes about half a second.
-LARGEST_FACTOR = 200_000
-FEW_TERMS = 2500
-MANY_TERMS = 50_000
+# Beyond this size, factorising a component takes far longer than iterating.
+FEW_TERMS = 2000
 FEW_ATOMS = 200
 ATOMS_PER_DEMAND = 2
 # A rough figure for the threads of one process, which decides only whether more processes are worth starting.
@@ -48,25 +43,15 @@ def solve_components_exactly(
 
 
 def solve_exactly(part: Part, watch: Watch) -> Point:
-    if _is_sparse(part.terms) and (point := solve_by_simplex(part.terms, watch)) and part.error(point) <= ACCURACY:
-        return point
-    if _is_tangled(part.terms):
-        from psl_lsp.engine.solver.iterative import Goal, solve_iteratively
+    point = None
+    if _has_large_component(part):
+        from psl_lsp.engine.solver.converging import solve_by_iteration
 
-        goal = Goal(
-            1e-11,
-            1e-12 * part.terms.typical_weight(),
-            max_violation=1e-11,
-            settled=1e-13,
-            spare_steps=100,
-            term_share=0.0,
-        )
-        point = solve_iteratively(part, None, goal, in_turn, watch)
-        if watch.expired():
-            return point
-        point = Point(least_beliefs(point.beliefs, free_moves(part.terms, point, ACCURACY), watch), point.duals)
-        if part.error(point) <= ACCURACY:
-            return point
+        point = solve_by_iteration(part, watch)
+    elif _is_sparse(part.terms):
+        point = solve_by_simplex(part.terms, watch)
+    if point and (watch.expired() or part.error(point) <= ACCURACY):
+        return point
     return solve_by_interior_point(part, watch)
 
 
@@ -82,8 +67,5 @@ def _is_sparse(terms: Terms) -> bool:
     return ATOMS_PER_DEMAND * int(demands.sum()) < terms.matrix.width
 
 
-def _is_tangled(terms: Terms) -> bool:
-    """Whether factorising is dear. Forces spread fast in such a problem, so that iterating is cheap."""
-    if len(terms) <= FEW_TERMS:
-        return False
-    return len(terms) > MANY_TERMS or factor_size(terms.matrix) > LARGEST_FACTOR
+def _has_large_component(part: Part) -> bool:
+    return bool(np.bincount(part.components.of_rows(part.terms.matrix)).max() > FEW_TERMS)

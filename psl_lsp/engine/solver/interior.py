@@ -8,14 +8,13 @@ from psl_lsp.arrays import Floats, Ints
 from psl_lsp.engine.solver.face import free_moves
 from psl_lsp.engine.solver.matrix import sums_by
 from psl_lsp.engine.solver.parts import Part, group_components, solve_in_parts
-from psl_lsp.engine.solver.polytope import Polytope, narrow
+from psl_lsp.engine.solver.polytope import Polytope
 from psl_lsp.engine.solver.quadratic import Answer, Program, interior_point, nearest_point, polish
 from psl_lsp.engine.solver.terms import Point, Terms
+from psl_lsp.engine.solver.ties import NOISE, least_beliefs, least_duals
 from psl_lsp.engine.solver.watch import Watch
 
 ACCURACY = 1e-8
-# A polished excess or belief that is this close to a kink or a bound lies on it.
-NOISE = 1e-9
 
 
 def solve_by_interior_point(part: Part, watch: Watch) -> Point:
@@ -25,15 +24,14 @@ def solve_by_interior_point(part: Part, watch: Watch) -> Point:
     if watch.expired():
         return rough
     polished = polish(form.program, answer, watch)[: terms.matrix.width]
-    beliefs = least_beliefs(polished, _moves_from_middle(terms, polished), watch)
-    best = Point(beliefs, form.unit * _tidy(_least_duals(terms, beliefs, form.unit, watch)))
+    best = _least(terms, Point(polished, rough.duals), _moves_from_middle(terms, polished), watch)
     if part.error(best) <= ACCURACY:
         return best
     if part.components.count > 1 and not watch.expired():
         # One awkward component must not spoil the others.
         halves = group_components(terms.matrix, part.components, len(terms) // 2)
         return solve_in_parts(terms, part.components, halves, lambda half: solve_by_interior_point(half, watch), watch)
-    candidates = [Point(beliefs, rough.duals), Point(polished, rough.duals), rough, best]
+    candidates = [Point(best.beliefs, rough.duals), Point(polished, rough.duals), rough, best]
     return min(candidates, key=lambda point: max(part.error(point), ACCURACY))
 
 
@@ -46,8 +44,7 @@ def solve_by_simplex(terms: Terms, watch: Watch) -> Point | None:
     if (values := program.minimise(form.program.costs)) is None:
         return None
     vertex = form.point(Answer(values, program.row_forces(), np.empty(0)))
-    beliefs = least_beliefs(vertex.beliefs, free_moves(terms, vertex, ACCURACY), watch)
-    return Point(beliefs, form.unit * _tidy(_least_duals(terms, beliefs, form.unit, watch)))
+    return _least(terms, vertex, free_moves(terms, vertex, ACCURACY), watch)
 
 
 def estimate_by_interior_point(terms: Terms, tolerance: float, watch: Watch) -> Point:
@@ -56,12 +53,12 @@ def estimate_by_interior_point(terms: Terms, tolerance: float, watch: Watch) -> 
     return form.point(interior_point(form.program, watch, tolerance))
 
 
-def least_beliefs(optimum: Floats, free_moves: Polytope, watch: Watch) -> Floats:
-    """The optimum with the least sum of squares, given one and the moves that lead to the others."""
-    movable, moves = narrow(free_moves, NOISE)
-    least = optimum.copy()
-    least[movable] += nearest_point(moves, -optimum[movable], watch)
-    return _tidy(np.clip(least, 0.0, 1.0))
+def _least(terms: Terms, optimum: Point, moves: Polytope, watch: Watch) -> Point:
+    def project(region: Polytope, target: Floats, _inside: Floats) -> Floats:
+        return nearest_point(region, target, watch)
+
+    beliefs = least_beliefs(optimum.beliefs, moves, project)
+    return Point(beliefs, least_duals(terms, Point(beliefs, optimum.duals), project))
 
 
 @dataclass(frozen=True)
@@ -132,28 +129,3 @@ def _moves_from_middle(terms: Terms, beliefs: Floats) -> Polytope:
         lower=np.select([fixed, excesses > 0], [0.0, -excesses], -np.inf),
         upper=np.select([fixed, excesses < 0], [0.0, -excesses], np.inf),
     )
-
-
-def _least_duals(terms: Terms, beliefs: Floats, unit: float, watch: Watch) -> Floats:
-    """The least forces that hold these beliefs in place, in units of weight. Only a term on a kink has a choice."""
-    excesses = terms.excesses(beliefs)
-    on_kink = np.flatnonzero(~terms.squared & (np.abs(excesses) <= NOISE))
-    duals = terms.slopes(excesses) / unit
-    duals[on_kink] = 0.0
-    pushes = terms.matrix.transposed_times(duals)
-    balance = Polytope(
-        floors=-terms.below[on_kink] / unit,
-        ceilings=terms.above[on_kink] / unit,
-        matrix=terms.matrix.select(on_kink).transposed(),
-        lower=np.where(beliefs < 1 - NOISE, -pushes, -np.inf),
-        upper=np.where(beliefs > NOISE, -pushes, np.inf),
-    )
-    balance = balance.select(np.flatnonzero((balance.matrix.lengths > 0) & balance.can_bind()))
-    duals[on_kink] = nearest_point(balance, np.zeros(len(on_kink)), watch)
-    return duals
-
-
-def _tidy(values: Floats) -> Floats:
-    """Round what differs from a short decimal only by the error of arithmetic."""
-    short = values.round(5)
-    return np.where(np.abs(values - short) < 1e-10, short, values) + 0.0

@@ -27,6 +27,8 @@ SETTLING_SHARE = 0.3
 # A step carries a force across one term, so long chains need many, but they factorise cheaply. After this many steps,
 # and each time that number doubles, the open components are factorised if that costs no more than the steps so far.
 PATIENCE = 1000
+# Coefficients times steps that take as long as loading the library that estimates that cost.
+LEAST_PATIENT_WORK = 30_000_000
 
 _loading = threading.Lock()
 _libraries: list[Library] = []
@@ -64,7 +66,8 @@ def solve_iteratively(part: Part, start: Point | None, goal: Goal, both: Pairing
     search = Search(part, start, load_kernels(watch), both)
     is_open = np.ones(part.components.count, np.bool_)
     last_steps = np.full(part.components.count, np.inf)
-    steps, patience, reported = 0, PATIENCE, 0.0
+    steps, reported = 0, 0.0
+    patience = max(PATIENCE, LEAST_PATIENT_WORK // max(len(part.terms.matrix.values), 1))
     while True:
         tally = search.survey()
         certified = goal.is_met(tally.objectives, tally.gaps, tally.violations)

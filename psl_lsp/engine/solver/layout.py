@@ -180,28 +180,35 @@ def open_atoms(components: Components, curves: Curves) -> Atoms:
 def empty_lanes(matrix: Matrix) -> list[Lane]:
     """Blocks of terms are dealt out in turn, and sorted by length so that the processor can predict the loops."""
     coupling = np.flatnonzero(matrix.lengths > 1).astype(np.int32)
-    lanes = []
-    for half in range(2):
-        terms = coupling[(coupling & LANE_BLOCK) == half * LANE_BLOCK]
-        lengths = matrix.lengths[terms]
-        terms = terms[np.argsort(np.minimum(lengths, 255).astype(np.uint8), kind="stable")]
-        # Memory that no working set reaches is never touched, and so costs nothing.
-        count, room = len(terms), int(lengths.sum())
-        lanes.append(
-            Lane(
-                count,
-                terms,
-                np.zeros(1, np.int64),
-                np.empty(count, np.int32),
-                np.zeros(count + 1, np.int32),
-                np.empty(room, np.int32),
-                np.empty(room),
-                np.empty(room, np.uint8),
-                np.zeros(BATCH_ROWS),
-                np.empty(count, np.bool_),
-                *[np.empty(count) for _ in range(6)],
-                np.zeros(2 * matrix.width),
-                *np.zeros((5, matrix.width)),
-            )
-        )
-    return lanes
+    halves = (coupling[(coupling & LANE_BLOCK) == half * LANE_BLOCK] for half in range(2))
+    return [_empty_lane(matrix, terms) for terms in halves]
+
+
+def _empty_lane(matrix: Matrix, terms: Indices) -> Lane:
+    """Memory that no working set reaches is never touched, and so costs nothing."""
+    lengths = matrix.lengths[terms]
+    count, room, width = len(terms), int(lengths.sum()), matrix.width
+    return Lane(
+        term_count=count,
+        terms=terms[np.argsort(np.minimum(lengths, 255).astype(np.uint8), kind="stable")],
+        size=np.zeros(1, np.int64),
+        working=np.empty(count, np.int32),
+        starts=np.zeros(count + 1, np.int32),
+        atoms=np.empty(room, np.int32),
+        coefficients=np.empty(room),
+        slots=np.empty(room, np.uint8),
+        excesses=np.zeros(BATCH_ROWS),
+        squared=np.empty(count, np.bool_),
+        constants=np.empty(count),
+        steps=np.empty(count),
+        upper=np.empty(count),
+        lower=np.empty(count),
+        duals=np.empty(count),
+        anchors=np.empty(count),
+        exchange=np.zeros(2 * width),
+        resting_pushes=np.zeros(width),
+        inertia=np.zeros(width),
+        degrees=np.zeros(width),
+        primal_travel=np.zeros(width),
+        dual_travel=np.zeros(width),
+    )

@@ -37,8 +37,6 @@ class Answer:
 
 
 def nearest_point(region: Polytope, target: Floats, watch: Watch) -> Floats:
-    if not region.matrix.height:
-        return np.clip(target, region.floors, region.ceilings)
     program = Program(np.ones(len(target)), -target, region)
     return polish(program, interior_point(program, watch), watch)
 
@@ -69,12 +67,6 @@ def interior_point(program: Program, watch: Watch, tolerance: float = TOLERANCE)
         raise raised[0]
     forces = sums_by(rows, signs * _finite(result.z), len(lower))
     return Answer(_finite(result.x), *np.split(forces, [region.matrix.height]))
-
-
-def factor_size(matrix: Matrix) -> int:
-    """The number of entries in the triangular factor that each step of a program with these rows must compute."""
-    ones = np.ones(matrix.width)
-    return int(_solver(ones, ones, matrix, np.ones(matrix.height), 0, TOLERANCE).get_info().linsolver.nnzL)
 
 
 def polish(program: Program, answer: Answer, watch: Watch) -> Floats:
