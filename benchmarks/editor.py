@@ -253,7 +253,7 @@ class Client:
             length = int(self.process.stdout.readline().partition(b":")[2])
             while self.process.stdout.readline().strip():
                 pass
-            message = json.loads(self.process.stdout.read(length))
+            message: Json = json.loads(self.process.stdout.read(length))
             if message.get("method") == "textDocument/publishDiagnostics":
                 self.checked.add(message["params"]["uri"])
             if is_wanted(message):
