@@ -1,5 +1,6 @@
 """`soinen derive`."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -24,7 +25,11 @@ def command(folder: Path, file: Path) -> None:
     grammars, forms = read_grammars(laws), list(read_proto_forms(file))
     if not grammars:
         raise psl_lsp.UsageError(f"`{laws}` has no laws to apply.")
-    click.echo("proto\tlanguage\treflex")
-    for text, word in forms:
-        for language, grammar in grammars.items():
-            click.echo("\t".join(map(psl_lsp.printable, (text, language, " ".join(derive(grammar, word)) or GAP))))
+    rows = [
+        (text, language, " ".join(derive(grammar, word)) or GAP)
+        for text, word in forms
+        for language, grammar in grammars.items()
+    ]
+    table = "\n".join("\t".join(map(psl_lsp.printable, row)) for row in [("proto", "language", "reflex"), *rows])
+    # A table that goes to a file is UTF-8 like the others: the system's encoding may lack the IPA.
+    click.echo(table if sys.stdout.isatty() else table.encode())

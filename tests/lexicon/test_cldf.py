@@ -141,6 +141,22 @@ def test_of_several_variants_in_a_cell_the_first_is_read(tmp_path):
     assert read_word_list(tmp_path, segments="Broad").forms[1].sounds == ("t", "e")
 
 
+def test_the_dialect_of_the_metadata_is_followed(tmp_path):
+    path = write_dataset(tmp_path)
+    clean, metadata = read_word_list(path), json.loads(path.read_text())
+    table = tmp_path / "forms.csv"
+    rows = table.read_text(encoding="utf-8").partition("\n")[2]
+    table.write_text("% a remark\n" + rows.replace(",", "|"), encoding="utf-16")
+    forms = next(one for one in metadata["tables"] if one["url"] == table.name)
+    forms["dialect"] = {"delimiter": "|", "header": False, "encoding": "utf-16", "commentPrefix": "%"}
+    path.write_text(json.dumps(metadata))
+    assert read_word_list(path) == clean
+    forms["dialect"]["delimiter"] = ["|"]
+    path.write_text(json.dumps(metadata))
+    with pytest.raises(ModelError, match="not valid"):
+        read_word_list(path)
+
+
 def test_a_table_may_be_packed(tmp_path):
     clean = read_word_list(write_dataset(tmp_path))
     with zipfile.ZipFile(tmp_path / "forms.csv.zip", "w") as archive:

@@ -10,7 +10,15 @@ from soinen_model.lexicon.sankoff import Lineages
 from soinen_model.lexicon.scores import SoundScores
 from soinen_model.lexicon.transitions import TransitionMatrix, general_transitions
 from soinen_model.lexicon.trees import parse_tree
+from tests.fixtures import write_files
 from tests.lexicon.families import invented_family
+from tests.projects import soinen
+
+
+def test_a_list_that_is_too_short_to_estimate_from_is_refused(tmp_path):
+    words = write_files(tmp_path, "//- words.csv\nConcept,a,b\nx,pata,bata\n//- tree.nwk\n(a,b);\n")
+    told = soinen("estimate", words, "--tree", tmp_path / "tree.nwk", "-o", tmp_path, status=2).stderr
+    assert "too short" in told
 
 
 def test_sankoff_finds_the_cheapest_history():

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.soundlaws.test_thesis_runs import soinen
+from tests.projects import soinen
 
 HEADER = "language proto reflex left right belief order"
 
@@ -70,6 +70,12 @@ def test_without_an_order_a_law_with_a_context_comes_first(tmp_path):
 )
 def test_a_faulty_table_is_refused(tmp_path, laws, message):
     assert message in derived(tmp_path, laws, "p a", status=1).output
+
+
+def test_a_gloss_is_not_taken_for_sounds(tmp_path):
+    laws = [HEADER, "A p h # anything 1 1"]
+    assert derived(tmp_path, laws, "// forms", "p a // water").stdout.splitlines()[1:] == ["p a\tA\th a"]
+    assert "`water` is not one sound" in derived(tmp_path, laws, "p a\twater", status=1).output
 
 
 def test_a_table_without_laws_is_refused(tmp_path):

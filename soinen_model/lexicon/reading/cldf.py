@@ -9,7 +9,7 @@ from typing import Any
 
 from psl_lsp import UsageError, listed, read_source
 from soinen_model.lexicon.reading.cells import SEGMENTS_SEPARATOR, synonyms
-from soinen_model.lexicon.reading.components import Component
+from soinen_model.lexicon.reading.components import MALFORMED, Component
 from soinen_model.lexicon.reading.entries import (
     IPA_COLUMNS,
     LOAN_COLUMNS,
@@ -33,8 +33,6 @@ _METHOD = "Cognate_Detection_Method"
 _PROGRAMS = re.compile(r"lexstat|\bsca\b|turchin|edit-dist|automatic", re.IGNORECASE)
 _VARIANTS = re.compile(r"[,;(]")
 _SLICE = re.compile(r"([1-9][0-9]{0,5})(?::([1-9][0-9]{0,5}))?")
-# pycldf does not check the shape of metadata, so a wrong one can fail in any of these ways.
-_MALFORMED = (ValueError, TypeError, LookupError, AttributeError, AssertionError, RecursionError, re.error)
 
 
 def find_metadata(path: Path) -> Path | None:
@@ -99,7 +97,7 @@ def _open(path: Path) -> Any:
             return Dataset(TableGroup.from_file(path, data=metadata))
     except json.JSONDecodeError as error:
         raise refusal(path, f"This is not JSON: {error.msg}.", error.lineno) from error
-    except _MALFORMED as error:
+    except MALFORMED as error:
         raise refusal(path, f"This is not CLDF metadata: {error}") from error
 
 

@@ -1,11 +1,12 @@
 """The tables of a CLDF data set, with every cell as text.
 
-pycldf's own rows are not used: it converts each cell, which takes most of the time, and drops the surplus cells of a
-row without a word.
+pycldf's own rows are not used: it converts each cell, which takes most of the time, and silently drops the surplus
+cells of a row.
 """
 
 import csv
 import io
+import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -26,6 +27,8 @@ from soinen_model.lexicon.reading.headers import fitted, from_header
 
 # A form may have several cognate judgements.
 MAX_ROWS = 4 * MAX_FORMS
+# pycldf does not check the shape of metadata, so a wrong one can fail in any of these ways.
+MALFORMED = (ValueError, TypeError, LookupError, AttributeError, AssertionError, RecursionError, re.error)
 
 
 class Component:
@@ -38,7 +41,10 @@ class Component:
         self.header: list[str] = [column.header for column in self._columns]
         self._terms = {str(column.propertyUrl).rpartition("#")[2]: column.header for column in self._columns}
         self._places: dict[str, int] = {}
-        self.rows = self._read(table.dialect or dataset.tablegroup.dialect) if self._columns else []
+        try:
+            self.rows = self._read(table.dialect or dataset.tablegroup.dialect) if self._columns else []
+        except MALFORMED as error:
+            raise refusal(metadata, f"The description of `{self.path.name}` is not valid: {error}") from error
 
     def column(self, term: str) -> str:
         """The column for a term of the CLDF ontology, or the empty text."""
@@ -92,15 +98,14 @@ class Component:
 
     def _places_in(self, names: Sequence[str]) -> dict[str, int]:
         """The case and the spaces of a name do not matter, unless they tell two columns apart."""
-        places = {heading(name): place for place, name in enumerate(names)} | {
-            name: place for place, name in enumerate(names)
-        }
-        found = {
-            column.header: next((places[key] for key in (*own, *map(heading, own)) if key in places), None)
-            for column in self._columns
-            for own in [(column.header, str(column.titles or column.header))]
-        }
-        return {name: place for name, place in found.items() if place is not None}
+        exact = {name: place for place, name in enumerate(names)}
+        places = {heading(name): place for name, place in exact.items()} | exact
+        found: dict[str, int] = {}
+        for column in self._columns:
+            own = column.header, str(column.titles or column.header)
+            if keys := [key for key in (*own, *map(heading, own)) if key in places]:
+                found[column.header] = places[keys[0]]
+        return found
 
 
 def _text_of(path: Path, encoding: str) -> str:
@@ -129,12 +134,11 @@ def _rows(text: str, dialect: Any, delimiter: str, path: Path) -> list[Row]:
             style = dialect.as_python_formatting_parameters() | {"delimiter": delimiter, "skipinitialspace": True}
             reader = csv.reader(io.StringIO(text, newline=""), **style)
             for cells in reader:
-                if line > dialect.skipRows and not (
-                    dialect.commentPrefix and cells[:1] and cells[0].startswith(dialect.commentPrefix)
-                ):
+                is_comment = dialect.commentPrefix and "".join(cells[:1]).startswith(dialect.commentPrefix)
+                if line > dialect.skipRows and not is_comment:
                     yield line, cells[dialect.skipColumns :]
                 line = reader.line_num + 1
-        except (csv.Error, TypeError, ValueError) as error:
+        except csv.Error as error:
             raise refusal(path, f"This row cannot be read: {error}. Is a quotation mark left open?", line) from error
 
     return trimmed(numbered(), path, MAX_ROWS)

@@ -8,6 +8,7 @@ from soinen_model.lexicon.reading.grids import ROWS_ABOVE_HEADER, Row
 
 IsHeader = Callable[[Sequence[str]], bool]
 UNCUT = "This row has only one cell. Part its cells as those of the header are."
+_LONGEST_SOUND = 2
 
 
 def from_header(rows: list[Row], is_header: IsHeader, path: Path) -> list[Row]:
@@ -26,15 +27,18 @@ def from_header(rows: list[Row], is_header: IsHeader, path: Path) -> list[Row]:
 
 def fitted(header: Row, rows: Sequence[Row], path: Path) -> list[Row]:
     """The rows, as wide as the header and without its repetitions."""
-    width, names = len(header.cells), [name.casefold() for name in header.cells]
+    width, names = len(header.cells), list(map(heading, header.cells))
+    # Under the languages `A` and `B`, the cells `a` and `b` are sounds.
+    is_wordy = max(map(len, names)) > _LONGEST_SOUND
     kept = []
     for line, cells in rows:
         if len(cells) > width:
             advice = "Name every column, and quote a cell that holds the separator."
             raise refusal(path, f"This row has {len(cells)} cells, but the header has {width}. {advice}", line)
-        if cells[-1].casefold() not in names or sorted(map(heading, cells)) != sorted(map(heading, names)):
+        is_repetition = is_wordy and heading(cells[-1]) in names and sorted(map(heading, cells)) == sorted(names)
+        if not is_repetition and cells != header.cells:
             kept.append(Row(line, cells + [""] * (width - len(cells))))
-        elif list(map(heading, cells)) != list(map(heading, names)):
+        elif list(map(heading, cells)) != names:
             raise refusal(path, "This row repeats the header in another order. Keep the columns in one order.", line)
     return kept
 
