@@ -98,7 +98,7 @@ def _write_draft(draft: Path, target: Path, text: str | Iterable[str]) -> None:
         if not os.access(target, os.W_OK):
             raise PermissionError(errno.EACCES, "It is read-only")
         # Windows renames no file that a program has open. This finds that out while all files are still the old ones.
-        target.replace(target)
+        target.rename(target)
         status = target.stat()
         if hasattr(os, "chown"):
             with suppress(OSError):

@@ -64,3 +64,14 @@ def test_an_export_never_comes_between_the_rules_and_their_config(tmp_path):
             session.export(folder)
     session.export(tmp_path / "model/decided")
     assert psl_lsp.infer(tmp_path / "model/model.psl").summary["decisions"] == 1
+
+
+def test_predicates_whose_file_names_would_clash_keep_their_own_rows(tmp_path):
+    predicates = {"Is/1": {"targets": [["a"]]}, "IS_added/1": {"targets": ["b.csv"]}}
+    config = json.dumps({"rules": ["Is(X) = 0.25 .", "IS_added(X) = 0.5 ."], "predicates": predicates})
+    session = Session(write_files(tmp_path, f"//- m.json\n{config}\n//- b.csv\nb\n"))
+    session.add("Is(c)")
+    exported = session.export(tmp_path / "out")
+    names = [path.name.upper() for path in exported.parent.glob("*.txt")]
+    assert len(set(names)) == len(names) == 2
+    assert list(psl_lsp.infer(exported).beliefs("IS_added")) == [("b",)]

@@ -162,8 +162,9 @@ def test_a_real_signal_among_the_drafts(folder, name):
 
 
 def test_the_draft_of_a_living_process_stays(tmp_path):
-    (draft := tmp_path / f".psl-lsp-{os.getppid()}-0.tmp").touch()
-    replace_files({tmp_path / "a.txt": "a"})
+    with subprocess.Popen([sys.executable, "-c", "import sys; sys.stdin.read()"], stdin=subprocess.PIPE) as other:
+        (draft := tmp_path / f".psl-lsp-{other.pid}-0.tmp").touch()
+        replace_files({tmp_path / "a.txt": "a"})
     assert draft.exists()
 
 
@@ -194,6 +195,7 @@ def test_a_result_that_cannot_be_replaced_keeps_the_others_too(folder, monkeypat
         last.mkdir()
     else:
         monkeypatch.setattr(os, "replace", replace_unless_open)
+        monkeypatch.setattr(os, "rename", replace_unless_open)
     result = run(*arguments)
     assert result.exit_code == 2
     assert result.stderr.startswith(f"error: `{Path('out/WAS.txt')}`: ")

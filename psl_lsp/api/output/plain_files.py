@@ -1,7 +1,7 @@
 """What all exports share: data and rules in the forms that LINQS reads, written all at once."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -45,16 +45,16 @@ class PlainFiles:
         # Without a value after it, a constant like `room 0.5` would have two readings.
         if values is None and any(map(_SEPARATOR.search, constants)):
             values = np.zeros(len(arguments))
-        rows: Sequence[tuple[str, ...]] = list(
-            zip(*columns, *([] if values is None else [map(repr, values.tolist())]), strict=True)
-        )
+        rows: Iterable[tuple[str, ...]]
+        rows = zip(*columns, *([] if values is None else [map(repr, values.tolist())]), strict=True)
         inline = []
         if unfit := {text for text in constants if not _fits_a_file(text)}:
+            rows = list(rows)
             inline = [row for row in rows if not unfit.isdisjoint(row)]
-            rows = [row for row in rows if unfit.isdisjoint(row)]
-        if not rows:
+            rows = filter(unfit.isdisjoint, rows)
+        if not (text := "\n".join(map("\t".join, rows))):
             return list(inline)
-        self.texts[name := self._free_name(stem)] = "\n".join(map("\t".join, rows)) + "\n"
+        self.texts[name := self._free_name(stem)] = text + "\n"
         return [name, *inline]
 
     def save(self, config: str, models: Sequence[Model]) -> None:
