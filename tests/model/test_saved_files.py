@@ -88,7 +88,15 @@ def test_counts_in_place_of_values_are_refused_from_their_first_line(tmp_path):
 
 
 def test_a_value_in_the_wrong_column_is_named(tmp_path):
-    assert "`bo` is not a number" in load(tmp_path, observations="1,ann,bo\n0,bo,cy\n").diagnostics[1].message
+    message = load(tmp_path, observations="1,ann,bo\n0,bo,cy\n").diagnostics[1].message
+    assert message.startswith("`bo` is not a number")
+    assert "another order" in message
+
+
+def test_a_column_of_values_that_is_chosen_as_an_argument_is_pointed_out(tmp_path):
+    (tmp_path / "a.csv").write_bytes(b"who,whom,value\na,b,0.5\nb,c,1\n")
+    facts = load(tmp_path, observations=[{"file": "a.csv", "columns": ["who", "value"]}])
+    assert findings(facts) == [("bad-data-row", "warning", 2)]
 
 
 def test_folders_with_spaces_and_backslashes(tmp_path):

@@ -119,8 +119,11 @@ class RowReader:
             values = np.fromiter(map(number_in, column.texts), np.float64)[column.codes]
             self._note_decimal_comma(column, values, places)
         bad = np.flatnonzero(~((values >= 0) & (values <= 1)))
-        only_the_first = places[bad].tolist() == [0] and len(values) > 1
-        advice = " If this row is a header, delete it." * only_the_first
+        advice = ""
+        if len(values) > 1 and np.isnan(values).all():
+            advice = " The columns may be in another order."
+        elif len(values) > 1 and len(bad) == 1 and places[bad[0]] == 0:
+            advice = " If this row is a header, delete it."
         self.reject(bad, places, lambda row: self._bad_value(column.cell(row), values[row]) + advice)
         values[bad] = np.nan
         return values

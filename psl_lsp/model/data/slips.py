@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from psl_lsp.diagnostics import Diagnostic, shortened
 from psl_lsp.model.config import Predicate
 from psl_lsp.model.data.constants import Coding
 from psl_lsp.model.data.packing import tab_terminated
-from psl_lsp.model.data.rows import Part, Rows
+from psl_lsp.model.data.rows import Part, RowReader, Rows
 from psl_lsp.syntax.tokens import quote
 
 # Among fewer, it may be chance that only the first row has unknown constants.
@@ -41,17 +42,20 @@ _LAST_COLUMN_SLIPS = [
 ]
 
 
-def first_slip(rows: Rows, predicate: Predicate, width: int) -> tuple[int, str] | None:
-    """The line of a constant that looks like a slip in laying out the columns, and what to say about it."""
+def with_first_slip(reader: RowReader, width: int) -> Rows:
+    """The finished rows, with a warning about the first constant that looks like a slip in laying out the columns."""
+    rows = reader.finish()
     for column, (constants, codes) in enumerate(zip(rows.constants, rows.codes, strict=True)):
-        if not constants or predicate.types[column] == "Double":
+        if not constants or reader.predicate.types[column] == "Double":
             continue
         joined = "\t" + tab_terminated(constants)
         for pattern, message in _SLIPS + _LAST_COLUMN_SLIPS * (column + 1 == width):
             if pattern.search(joined):
                 row = np.argmax(np.array([bool(pattern.search(f"\t{text}\t")) for text in constants])[codes])
-                return int(rows.places[row]), message.format(quote(shortened(constants[codes[row]])))
-    return None
+                shown = quote(shortened(constants[codes[row]]))
+                reader.report("bad-data-row", "warning", int(rows.places[row]), message.format(shown))
+                return replace(rows, diagnostics=reader.diagnostics)
+    return rows
 
 
 def header_doubt(predicate: Predicate) -> str:

@@ -16,6 +16,7 @@ from psl_lsp.model.data.columns import column_of, split_columns
 from psl_lsp.model.data.dialects import MAX_HEADING_LINES
 from psl_lsp.model.data.lines import chunks, read_data_text, simply_tabbed
 from psl_lsp.model.data.rows import UNPAIRED_QUOTES, RowReader, Rows
+from psl_lsp.model.data.slips import with_first_slip
 from psl_lsp.source import Location
 
 _BATCH = 2**18
@@ -75,6 +76,7 @@ def read_csv(path: Path, wanted: Sequence[str], predicate: Predicate) -> Rows:
         while batch := list(islice(rows, _CSV_BATCH)):
             columns = [column_of([row[at].strip() for _, row in batch]) for at in chosen]
             add_cells(reader, columns, np.array([line for line, _ in batch]))
+        return with_first_slip(reader, len(chosen))
     return reader.finish()
 
 

@@ -16,7 +16,7 @@ from psl_lsp.model.data.dialects import BLANKS, SEPARATORS, AmbiguityError, Dial
 from psl_lsp.model.data.layout import Layout, layout_of, sample_of
 from psl_lsp.model.data.lines import chunks, read_data_text, simply_tabbed
 from psl_lsp.model.data.rows import UNPAIRED_QUOTES, RowReader, Rows, expected_columns
-from psl_lsp.model.data.slips import first_slip, header_doubt
+from psl_lsp.model.data.slips import header_doubt, with_first_slip
 from psl_lsp.model.table_sources import EXPORT_ADVICE
 from psl_lsp.source import Location
 
@@ -41,10 +41,8 @@ def read_text_file(path: Path, predicate: Predicate, advance: Callable[[float], 
     for chunk, end in chunks(text, start):
         line += _read_chunk(chunk, line, layout, reader)
         advance(end / len(text))
-    rows = reader.finish()
-    if slip := first_slip(rows, predicate, layout.width):
-        reader.report("bad-data-row", "warning", *slip)
-    return replace(rows, diagnostics=reader.diagnostics, may_have_header=layout.header == "possible" and rows.complete)
+    rows = with_first_slip(reader, layout.width)
+    return replace(rows, may_have_header=layout.header == "possible" and rows.complete)
 
 
 class _Lines:
