@@ -21,8 +21,8 @@ Contents = Mapping[Path, str | Iterable[str]]
 
 MIXED_NAME = "MIXED-RESULTS.txt"
 _MIXED_TEXT = (
-    "A run was stopped while it replaced the files in this folder, so some may be from an earlier run.\n"
-    "Run it again, which also removes this file.\n"
+    "A run has replaced only some of the files in this folder, so the others may be from an earlier run.\n"
+    "If it was stopped, run it again. This file goes when a run has ended well.\n"
 )
 _DRAFT = re.compile(r"\.psl-lsp-([0-9]{1,9})-[0-9]+\.tmp")
 # So a draft with the number of this process is either ours or that of an earlier process.
@@ -37,17 +37,23 @@ def replace_files(contents: Contents) -> None:
 
 def replace_results(folder: Path, contents: Contents) -> None:
     """For files that belong together. If a kill leaves only some of them new, a file in `folder` says so."""
-    warning = folder / MIXED_NAME
-    # A link by that name must not lead the warning to another file.
-    if warning.is_symlink():
-        warning.unlink()
+    warning = _warning_in(folder)
     with _drafts_of({**contents, warning: _MIXED_TEXT}) as drafts:
 
         def move_in() -> None:
             _move_in(drafts[-1:] + drafts[:-1])
-            warning.unlink(missing_ok=True)
+            end_results(folder)
 
         _finish(move_in)
+
+
+def replace_first_results(folder: Path, contents: Contents) -> None:
+    """For a run that replaces more files later. The folder says that it is mixed until `end_results`."""
+    replace_files({_warning_in(folder): _MIXED_TEXT, **contents})
+
+
+def end_results(folder: Path) -> None:
+    (folder / MIXED_NAME).unlink(missing_ok=True)
 
 
 def rewrite(changes: Iterable[tuple[Source, Source]]) -> None:
@@ -87,6 +93,13 @@ def _drafts_of(contents: Contents) -> Iterator[list[tuple[Path, Path]]]:
                     draft.unlink()
 
 
+def _warning_in(folder: Path) -> Path:
+    """A link by that name must not lead the warning to another file."""
+    if (warning := folder / MIXED_NAME).is_symlink():
+        warning.unlink()
+    return warning
+
+
 def _target_of(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
@@ -121,7 +134,7 @@ def _failing_as(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         error.filename, error.filename2 = str(path), None
-        error.add_note("No file was changed.")
+        error.add_note("No file is half-written.")
         raise
 
 

@@ -69,6 +69,20 @@ def test_each_phase_is_an_ordinary_model(project):
     assert Project.holding(rules.with_name("other.psl")) is None
 
 
+def test_a_run_that_stops_between_two_phases_leaves_a_warning_until_the_next(project, tmp_path):
+    def cancel(stage, _):
+        if stage.startswith("Phase 2"):
+            raise KeyboardInterrupt
+
+    project.run()
+    (tmp_path / "hints.txt").write_text("a 0.7\n")
+    with pytest.raises(KeyboardInterrupt):
+        project.run(cancel)
+    assert (project.folder / "MIXED-RESULTS.txt").exists()
+    project.run()
+    assert not (project.folder / "MIXED-RESULTS.txt").exists()
+
+
 def test_edited_rules_and_decisions_reach_the_later_phases(project):
     project.run()
     rules = project.phases["pick"].rules

@@ -173,7 +173,7 @@ def test_a_full_disk_changes_no_file(folder):
     write_files(folder, "//- out/a.psl\n1:A(X)\n//- out/b.psl\n" + "1:A(X)\n" * 20)
     old = state_of(folder / "out")
     ended = start("resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))", "format", "out")
-    assert ended.stderr == f"error: `{folder / 'out/b.psl'}`: {os.strerror(errno.EFBIG)}. No file was changed.\n"
+    assert ended.stderr == f"error: `{folder / 'out/b.psl'}`: {os.strerror(errno.EFBIG)}. No file is half-written.\n"
     assert (ended.returncode, state_of(folder / "out")) == (2, old)
 
 
@@ -199,7 +199,7 @@ def test_a_result_that_cannot_be_replaced_keeps_the_others_too(folder, monkeypat
     result = run(*arguments)
     assert result.exit_code == 2
     assert result.stderr.startswith(f"error: `{Path('out/WAS.txt')}`: ")
-    assert result.stderr.endswith(". No file was changed.\n")
+    assert result.stderr.endswith(". No file is half-written.\n")
     assert sorted(path.name for path in last.parent.iterdir()) == ["IS.txt", "WAS.txt"]
     assert (folder / "out/IS.txt").read_bytes() == old
 

@@ -10,7 +10,7 @@ from psl_lsp.diagnostics import UsageError, listed
 from psl_lsp.files import relative
 from psl_lsp.model.options import EXACT
 from psl_lsp.syntax.tokens import quote
-from psl_lsp.writing import MIXED_NAME, replace_files, replace_results
+from psl_lsp.writing import replace_files, replace_first_results
 
 Arguments = tuple[str, ...]
 Values = Mapping[Arguments, float]
@@ -93,17 +93,12 @@ class PhaseFiles:
             reader = f"Only the pipeline reads {listed(self.phase.judgements)}."
             comments += [f"// {reader}\n// psl-lsp: ignore-file[unused-predicate]\n"]
         texts[self.config] = "".join([_BANNER, *comments, config, "\n"])
-        data_folder = self.config.with_suffix("")
-        if (changed := self._changed(texts)) or (data_folder / MIXED_NAME).exists():
-            self._refuse_link_out(data_folder)
-            replace_results(data_folder, changed)
+        if changed := self._changed(texts):
+            replace_first_results(self.folder, changed)
 
     def _changed(self, texts: Mapping[Path, str]) -> dict[Path, str]:
         """A file that stays as it is stays in the caches too."""
         for path in texts:
-            self._refuse_link_out(path)
+            if not path.resolve().is_relative_to(self.folder.resolve()):
+                raise UsageError(f"`{path}` is a link that leads out of the project, so it is not written.")
         return {path: text for path, text in texts.items() if not path.exists() or path.read_bytes() != text.encode()}
-
-    def _refuse_link_out(self, path: Path) -> None:
-        if not path.resolve().is_relative_to(self.folder.resolve()):
-            raise UsageError(f"`{path}` is a link that leads out of the project, so it is not written.")

@@ -20,6 +20,7 @@ from psl_lsp.executors import IN_PLACE, Where
 from psl_lsp.files import Reader, absolute, read_source
 from psl_lsp.model.decisions import Kind
 from psl_lsp.progress import Progress, silent
+from psl_lsp.writing import end_results
 
 if TYPE_CHECKING:
     from psl_lsp.api.pipelines.runner import Pending
@@ -190,4 +191,5 @@ class Project(Generic[Report]):
             for session in runner.sessions.values():
                 session.progress, session.executor = silent, IN_PLACE
         self.pipeline.write(report, self.folder)
+        end_results(self.folder)
         return Outcome(report, runner.results, runner.warnings)
