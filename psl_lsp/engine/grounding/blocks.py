@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from psl_lsp.arrays import Flags, Ints
+from psl_lsp.arrays import Flags, Growing
 from psl_lsp.engine import MAX_VIOLATION
 from psl_lsp.engine.grounding.bindings import Bindings
 from psl_lsp.engine.grounding.index import Index
@@ -32,10 +32,9 @@ class Block:
     undefined: Bindings
 
 
-def ground_block(plan: Plan, advance: Callable[[int], None]) -> tuple[Block, list[Rows]]:
-    """`advance` hears how many results of the join each batch has dealt with."""
+def ground_block(plan: Plan, add_rows: Callable[[Rows], None], advance: Callable[[int], None]) -> Block:
+    """For each batch, `add_rows` gets its rows, and `advance` hears how many results of the join it has dealt with."""
     form = plan.form
-    rows = []
     kept, broken, undefined = _Pile(plan), _Pile(plan), _Pile(plan)
     missing: dict[int, _Pile] = defaultdict(lambda: _Pile(plan))
     count = 0
@@ -54,11 +53,11 @@ def ground_block(plan: Plan, advance: Callable[[int], None]) -> tuple[Block, lis
         defined = np.isfinite(usable.constants)
         undefined.add(usable.bindings.where(~defined))
         usable = usable.where(complete & defined)
-        rows.append(usable.rows())
+        add_rows(usable.rows())
         kept.add(usable.bindings)
         count += usable.size + _two_sided_count(usable)
     absent = {term: _one_per_atom(form.terms[term].atom, missing[term].whole()) for term in sorted(missing)}
-    return Block(kept.whole(), count, absent, broken.whole(), undefined.whole()), rows
+    return Block(kept.whole(), count, absent, broken.whole(), undefined.whole())
 
 
 class _Pile:
@@ -66,17 +65,16 @@ class _Pile:
 
     def __init__(self, plan: Plan) -> None:
         self._template = plan.sample
-        self._parts = {term: [np.empty(0, np.int32)] for term in plan.sample.rows}
+        self._rows = {term: Growing(np.int32) for term in plan.sample.rows}
         self._size = 0
 
     def add(self, bindings: Bindings) -> None:
         self._size += bindings.size
-        for term, parts in self._parts.items():
-            parts.append(bindings.rows[term].astype(np.int32))
+        for term, rows in self._rows.items():
+            rows.extend(bindings.rows[term])
 
     def whole(self) -> Bindings:
-        rows: dict[int, Ints] = {term: np.concatenate(parts) for term, parts in self._parts.items()}
-        return replace(self._template, size=self._size, rows=rows)
+        return replace(self._template, size=self._size, rows={term: rows.whole() for term, rows in self._rows.items()})
 
 
 def _unlisted_targets(instances: Instances) -> Iterator[tuple[int, Flags]]:

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from psl_lsp.arrays import Ints, starts_of
+from psl_lsp.arrays import Growing, Ints, starts_of
 from psl_lsp.engine.grounding.blocks import Block, ground_block
 from psl_lsp.engine.grounding.catalog import Catalog
 from psl_lsp.engine.grounding.ground_rules import GroundRule, ground_rule
@@ -108,33 +108,38 @@ def ground(sized: SizedRules, options: EngineOptions, progress: Progress = silen
         done += bindings
         progress("Grounding", min(done / max(total, 1), 1.0))
 
+    columns = [Growing(dtype) for dtype in (np.int32, np.int32, np.float64, np.float64)]
+
+    def add_rows(rows: Rows) -> None:
+        for column, batch in zip(columns, rows, strict=True):
+            column.extend(batch)
+
     rules: list[GroundedRule] = []
-    parts = [Rows(np.empty(0, np.intp), np.empty(0, np.int32), np.empty(0), np.empty(0))]
     for statement, size in sized.sizes.items():
         if statement in sized.reused:
-            block, *rows = sized.reused[statement]
+            block, rows = sized.reused[statement]
+            add_rows(rows)
         else:
-            block, rows = ground_block(size.plan, advance)
+            block = ground_block(size.plan, add_rows, advance)
         start = rules[-1].rows.stop if rules else 0
         rules.append(GroundedRule(statement, slice(start, start + block.bindings.size), size, block))
-        parts += rows
-    return Grounding(sized.catalog, rules, _problem(len(sized.catalog.facts.target_atoms), rules, parts, options))
+    rows = Rows(*(column.whole() for column in columns))
+    return Grounding(sized.catalog, rules, _problem(len(sized.catalog.facts.target_atoms), rules, rows, options))
 
 
-def _problem(target_count: int, rules: list[GroundedRule], parts: list[Rows], options: EngineOptions) -> Problem:
+def _problem(target_count: int, rules: list[GroundedRule], rows: Rows, options: EngineOptions) -> Problem:
     forms = [rule.form for rule in rules]
     top_weight = max((form.weight for form in forms if not form.hard), default=0) or 1
     hard_weight = options.relax_multiplier * top_weight if options.relax else math.inf
     weights = [hard_weight if form.hard else form.weight for form in forms]
     squared = [options.relax and options.relax_squared if form.hard else form.rule.squared for form in forms]
     counts = np.array([rule.row_count for rule in rules], np.intp)
-    lengths, targets, coefficients, constants = (np.concatenate(column) for column in zip(*parts, strict=True))
     return Problem(
         target_count,
-        starts_of(lengths),
-        targets,
-        coefficients,
-        constants,
+        starts_of(rows.lengths),
+        rows.targets,
+        rows.coefficients,
+        rows.constants,
         np.array(weights, np.float64).repeat(counts),
         np.array(squared, np.bool_).repeat(counts),
         np.array([form.equality for form in forms], np.bool_).repeat(counts),
