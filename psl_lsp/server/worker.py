@@ -151,7 +151,7 @@ async def _spawn(niceness: int) -> Process:
     command = (sys.executable, "-P", "-c", f"from psl_lsp.server.worker_process import main; main({niceness})")
     try:
         return await asyncio.create_subprocess_exec(
-            *command, stdin=PIPE, stdout=PIPE, cwd=Path(__file__).parent, start_new_session=True
+            *command, stdin=PIPE, stdout=PIPE, cwd=Path(__file__).parent, process_group=0
         )
     except OSError as error:
         raise WorkerError(f"The worker process cannot start. {error.strerror}.") from error
