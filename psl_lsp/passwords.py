@@ -1,6 +1,7 @@
 """Keeps a password that was typed into a config out of logs and saved runs."""
 
 import re
+from functools import lru_cache
 
 # Each has what comes before a password, and the password: in a URL, and after its name.
 _PASSWORDS = (
@@ -9,6 +10,8 @@ _PASSWORDS = (
 )
 
 
+# Each finding in a config that is one long line shows a part of that line.
+@lru_cache(maxsize=4)
 def without_passwords(text: str) -> str:
     """Everything else keeps its line and column."""
     for pattern in _PASSWORDS:

@@ -21,6 +21,8 @@ _MENTION = re.compile("-lsp|_lsp|-LSP|_LSP")
 _CODE = re.compile(r"[^\s,]+")
 _BLANKS_AND_COMMENTS = re.compile(rf"(?:\s+|{COMMENT})*+")
 _FILE_SPAN = attrgetter("file_span")
+# Scopes are looked up by blocks of this many characters, since a generated config may be a single line.
+_BLOCK = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,21 +42,20 @@ class Suppressions:
 
     def __init__(self, model: Model) -> None:
         self.all = [found for document in model.documents for found in _suppressions_in(document, model.config)]
-        self._config = model.config
-        self._by_line: dict[tuple[Path, int | None], list[Suppression]] = defaultdict(list)
+        self._model = model
+        self._by_block: dict[tuple[Path, int | None], list[Suppression]] = defaultdict(list)
         for suppression in self.all:
-            source = suppression.comment.excerpt.source
-            place = suppression.scope and source.locate(suppression.scope)
-            for line in range(place.line, place.end_line + 1) if place else [None]:
-                self._by_line[source.path, line].append(suppression)
+            scope = suppression.scope
+            for block in range(scope.start // _BLOCK, scope.end // _BLOCK + 1) if scope else [None]:
+                self._by_block[suppression.comment.excerpt.source.path, block].append(suppression)
 
     def covering(self, location: Location) -> Iterator[Suppression]:
-        for path, line, column, _, _ in stand_ins(location, self._config):
-            yield from self._by_line.get((path, None), ())
-            for suppression in self._by_line.get((path, line), ()):
-                offset = suppression.comment.excerpt.source.line_starts[line] + column
-                if suppression.scope and suppression.scope.start <= offset < suppression.scope.end:
-                    yield suppression
+        for path, line, column, _, _ in stand_ins(location, self._model.config):
+            yield from self._by_block.get((path, None), ())
+            if (source := self._model.sources.get(path)) and line < len(source.line_starts):
+                offset = source.line_starts[line] + column
+                nearby = self._by_block.get((path, offset // _BLOCK), ())
+                yield from (found for found in nearby if found.scope and found.scope.start <= offset < found.scope.end)
 
 
 def stand_ins(location: Location, config: Config | None) -> list[Location]:
