@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from psl_lsp.diagnostics import Diagnostic
 from psl_lsp.engine.grounding import Grounding, Size, ground, size_rules
-from psl_lsp.engine.grounding.sizes import MAX_MATCHES
+from psl_lsp.engine.grounding.sizes import BYTES_PER_TARGET, MAX_MATCHES
 from psl_lsp.engine.inference import Inference
 from psl_lsp.lint.check import Check, checks_of
 from psl_lsp.lint.text_stage import SoundRules
@@ -68,7 +68,7 @@ def ground_sound_rules(
         if max(size.groundings, size.matches / MATCHES_PER_GROUNDING) <= max_groundings
     }
     oversized = [statement for statement in sized.sizes if statement not in allowed]
-    refused = _unaffordable(allowed)
+    refused = _unaffordable(allowed, len(facts.target_atoms))
     chosen = {statement: size for statement, size in allowed.items() if statement not in refused}
     grounding = ground(replace(sized, sizes=chosen), sound.model.options, progress)
     return Grounded(sound, sized.sizes, max_groundings, oversized, refused, grounding)
@@ -97,9 +97,9 @@ def check_result(inference: Inference) -> list[Diagnostic]:
     return [placed_in_files(found) for function in functions for found in function(inference)]
 
 
-def _unaffordable(sizes: dict[Statement, Size]) -> dict[Statement, float]:
+def _unaffordable(sizes: dict[Statement, Size], targets: int) -> dict[Statement, float]:
     """The largest rules, until the rest fit into memory."""
-    left = float(available_memory())
+    left = max(available_memory() - targets * BYTES_PER_TARGET, 0.0)
     refused = {}
     for statement, size in sorted(sizes.items(), key=lambda item: item[1].memory):
         if size.memory > left or size.matches > MAX_MATCHES:

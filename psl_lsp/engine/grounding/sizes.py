@@ -16,6 +16,7 @@ MAX_MATCHES = 10**10
 # What grounding and solving take at their peak.
 _BYTES_PER_GROUNDING = 100
 _BYTES_PER_ATOM = 40
+BYTES_PER_TARGET = 500
 
 
 @dataclass(frozen=True)
