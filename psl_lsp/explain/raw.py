@@ -1,6 +1,5 @@
 """A ground rule as it is written, with values, and the arithmetic that leads from them to its cost."""
 
-from functools import lru_cache
 
 from psl_lsp.diagnostics import counted
 from psl_lsp.explain.cases import Case, Part
@@ -8,6 +7,7 @@ from psl_lsp.explain.numbers import decimals, force_text
 from psl_lsp.explain.text import link, text
 from psl_lsp.explain.views import GroundRuleView, Text
 from psl_lsp.model.forms import form_of, structure
+from psl_lsp.syntax.keeping import while_in_use
 from psl_lsp.syntax.lexer import span_of, tokenize
 from psl_lsp.syntax.tokens import quote
 from psl_lsp.syntax.tree import ArithmeticRule, Atom, Rule, Variable
@@ -49,7 +49,7 @@ def _part(case: Case, part: Part) -> Text:
     return text("(", *(piece for value in values[:-1] for piece in (value, " + ")), values[-1], ")")
 
 
-@lru_cache(maxsize=4096)
+@while_in_use
 def _template(rule: Rule, code: str, origin: int) -> list[str | int | Variable]:
     """The rule without weight, exponent and dot: fixed text, the numbers of its terms, and its other variables."""
     terms = form_of(rule).terms
