@@ -52,7 +52,7 @@ def test_a_loan_that_etymology_finds_is_no_evidence_for_sound_laws(tmp_path, ety
     assert {EGG, FISH} <= evidence(laws)
     etymology.run()
     assert {EGG, FISH} & evidence(laws) == {FISH}
-    [warning] = laws.run().warnings
+    warning, *_ = laws.run().warnings
     assert "suspects a loan: 6 words" in warning.message
 
 

@@ -67,7 +67,8 @@ def _descend(node: Node, parent: str | None, known: Mapping[str, str]) -> Iterat
 
 def _id(node: Node, known: Mapping[str, str]) -> str:
     """An ancestor without a name is called after a language of each branch, in whatever order the tree has them."""
-    if node.name and not (node.children and _SUPPORT.fullmatch(node.name)):
+    is_support = node.children and _SUPPORT.fullmatch(node.name) and node.name not in known
+    if node.name and not is_support:
         labels = [*filter(None, match.groups())] if (match := _GLOTTOLOG.fullmatch(node.name)) else [node.name]
         return next((known[key] for key in map(name_key, reversed(labels)) if key in known), labels[0])
     if len(node.children) == 1:

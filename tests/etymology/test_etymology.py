@@ -2,7 +2,8 @@ import pytest
 
 import psl_lsp
 from soinen_model.etymology.contacts import read_contacts
-from soinen_model.etymology.family import Family
+from soinen_model.etymology.family import Family, read_family
+from soinen_model.lexicon.reading import read_word_list
 from tests.fixtures import SHARED, needs_shared, write_files
 from tests.projects import example, project, rows_of, soinen
 
@@ -162,3 +163,9 @@ def test_english_take_is_borrowed_from_north_germanic(tmp_path):
     explanation = psl_lsp.infer(psl_lsp.phase_config(tmp_path, "etymology")).explain(old["atom"])
     assert "Old English borrowed" in explanation.sentence
     assert {"oneOrigin", "newcomer"} <= {group.rule.label for group in explanation.up.groups}
+
+
+def test_a_numbered_language_may_be_an_ancestor(tmp_path):
+    words = write_files(tmp_path, "//- w.csv\nLanguage,Concept,IPA\n1,x,pa\n2,x,fa\n3,x,ha\n//- t.nwk\n((2)1,3)95;\n")
+    family = read_family(tmp_path / "t.nwk", read_word_list(words))
+    assert family.lineage("2") == ["2", "1", "Proto-2-3"]
