@@ -16,7 +16,8 @@ from soinen_model.soundlaws.comparative.significance import above_chance
 from soinen_model.soundlaws.derivation import derive, read_grammars
 from soinen_model.soundlaws.pipeline import PIPELINE
 from tests.fixtures import SHARED, needs_shared
-from tests.soundlaws.test_thesis_runs import EXAMPLE, soinen, table
+from tests.projects import rows_of, soinen
+from tests.soundlaws.test_thesis_runs import EXAMPLE
 
 V = ALL_VOWELS
 
@@ -169,7 +170,7 @@ def test_a_law_lists_its_examples_and_the_words_that_escape_it(tmp_path):
     assert set(law["support"]) == {(str(number + 1), 0) for number in initial[1:]}
     assert law["counterexamples"] == [(str(initial[0] + 1), 0)]
     spelled = "".join(words[initial[0]])
-    row = next(row for row in table(tmp_path / "laws.tsv") if row["law"] == law["text"])
+    row = next(row for row in rows_of(tmp_path / "laws.tsv") if row["law"] == law["text"])
     assert row["exceptions"] == f"{spelled} < *{spelled} ‘c{initial[0]}’"
 
 
@@ -250,7 +251,7 @@ def test_an_attested_ancestor_settles_the_direction(tmp_path):
     )
     soinen("laws", path, "--ancestor", "old", "--output", tmp_path / "all")
     changes = {
-        (row["language"], row["law"]) for row in table(tmp_path / "all/laws.tsv") if row["proto"] != row["reflex"]
+        (row["language"], row["law"]) for row in rows_of(tmp_path / "all/laws.tsv") if row["proto"] != row["reflex"]
     }
     assert changes == {("A", "h > p"), ("B", "h > p"), ("C", "h > p"), ("C", "s > r / V _ V")}
     assert "h > p" in soinen("laws", path, "--ancestor", "Old", "--languages", "A").stdout
