@@ -63,6 +63,10 @@ def rewrite(changes: Iterable[tuple[Source, Source]]) -> None:
     """
     changes = list(changes)
     with _drafts_of({old.path: new.as_saved for old, new in changes}) as drafts:
+        # Unlike results, these cannot be made again if the power fails.
+        for draft, _ in drafts:
+            with draft.open("r+b") as stream:
+                os.fsync(stream.fileno())
         for old, _ in changes:
             if read_source(old.path) != old:
                 raise UsageError(f"`{old.path}` was changed by another program meanwhile. No file was changed.")
