@@ -65,7 +65,7 @@ def time_opening() -> None:
 
 
 def follow_memory() -> None:
-    with tempfile.TemporaryDirectory() as folder, Client(write_small_model(Path(folder))) as client:
+    with tempfile.TemporaryDirectory() as folder, Client(write_model(Path(folder), 30)) as client:
         print("\n| Edits and runs | Server (MB) | Workers (MB) |\n|--:|--:|--:|")
         for done in range(1, EDITS_FOR_MEMORY + 1):
             client.edit(0, 0, 8, f"{1 + done / 1e4:.6f}")
@@ -144,7 +144,7 @@ def write_model(folder: Path, count: int) -> Path:
         predicates[f"Fact{number}/2"] = {"observations": [f"{number}.txt"]}
     (folder / "config.json").write_text(json.dumps({"rules": "model.psl", "predicates": predicates}))
     lines = [f"1.000000: !Guess{number}(A, B) ^2" for number in range(20)]
-    for number, choice in enumerate(generator.sample(range(20**3), max(count - 20, 0))):
+    for number, choice in enumerate(generator.sample(range(20**3), count - 20)):
         fact, premise, conclusion = choice % 20, choice // 20 % 20, choice // 400
         if number % 5 == 0:
             lines.append(f"/// @rule r{number}: What holds of {{A}} and {{B}} carries over to {{C}}.")
@@ -154,12 +154,6 @@ def write_model(folder: Path, count: int) -> Path:
             lines.append(f"0.5: Fact{fact}(A, B) & Guess{premise}(B, C) & (A != C) -> Guess{conclusion}(A, C) ^2")
     (folder / "model.psl").write_text("\n".join(lines) + "\n")
     return folder / "model.psl"
-
-
-def write_small_model(folder: Path) -> Path:
-    path = write_model(folder, 0)
-    path.write_text("1.000000: Fact0(A, B) -> Guess0(A, B) ^2\n1: !Guess0(A, B) ^2\nGuess0(A, +B) <= 2 .\n")
-    return path
 
 
 def write_slow_model(folder: Path) -> Path:

@@ -37,6 +37,8 @@ async def test_weights_are_learned_from_the_buffer_and_the_scores_show_the_chang
 
         editor.replace(model, change["before"], change["after"])
         await editor.run(model)
+        # Running again changes nothing, so the scores are still compared with those before the edit.
+        await editor.run(model)
         [score] = [score for score in await result_of(editor, model, "scores") if score["primary"]]
         assert (score["metric"], score["before"], score["lowerIsBetter"]) == ("mse", first, True)
         assert score["value"] < first / 2
