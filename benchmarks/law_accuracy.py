@@ -17,7 +17,7 @@ from invented import invent
 from psl_lsp import Project
 from soinen_model.lexicon.reading import read_word_list
 from soinen_model.lexicon.segments import read_tokens
-from soinen_model.lexicon.sounds import canonical
+from soinen_model.lexicon.sounds import canonical, sound
 from soinen_model.lexicon.words import GAP, WordList
 from soinen_model.soundlaws.comparative.iteration import shuffled
 from soinen_model.soundlaws.derivation import BELIEVED, derive, read_grammars
@@ -90,12 +90,20 @@ def proto_lines(path: Path, runs: Sequence[tuple[str, bool]]) -> Iterator[Line]:
     words = read_word_list(path)
     votes = {one.id: list(map(majority, one.columns)) for one in etyma_of(words, {})}
     experts = {one.id: one.members[0].sounds for one in words.ancestors.cognate_sets if one.id in votes}
-    baseline, cells = fmean(distance(votes[name], truth) for name, truth in experts.items()), []
-    for settings in runs:
-        found = {one["id"]: one["proto"] for one in run(words, *settings)[0]["alignments"]}
-        mean = fmean(distance(found.get(name, ()), truth) for name, truth in experts.items())
-        cells.append(f"{mean:.3f} ({mean / baseline - 1:+.0%})")
-    yield f"{path.name}: edit distance in {len(experts)} sets; majority vote {baseline:.3f}", cells
+    results = [{one["id"]: one["proto"] for one in run(words, *settings)[0]["alignments"]} for settings in runs]
+
+    def line(title: str, ignored: str) -> Line:
+        baseline, *means = (
+            fmean(distance(found.get(name, ()), truth, ignored) for name, truth in experts.items())
+            for found in (votes, *results)
+        )
+        cells = [f"{mean:.3f} ({mean / baseline - 1:+.0%})" for mean in means]
+        return f"{path.name}: {title}; majority vote {baseline:.3f}", cells
+
+    yield line(f"edit distance in {len(experts)} sets", ignored="")
+    # Whether a proto-tone has the number that the expert gave it is largely luck.
+    if any(sound(symbol).kind == "tone" for truth in experts.values() for symbol in truth):
+        yield line("the same without tones", ignored="tone")
 
 
 def run(words: WordList, preset: str, control: bool) -> tuple[Report, dict]:
@@ -114,15 +122,17 @@ def changes_believed(report: Report) -> int:
 def majority(column: Sequence[str | None]) -> str:
     """The gap can win, but loses a tie."""
     votes = Counter(filter(None, column))
-    return max(sorted(votes), key=lambda sound: (votes[sound], sound != GAP))
+    return max(sorted(votes), key=lambda symbol: (votes[symbol], symbol != GAP))
 
 
-def distance(found: Sequence[str], truth: Sequence[str]) -> int:
+def distance(found: Sequence[str], truth: Sequence[str], ignored: str = "") -> int:
+    """`ignored` is a kind of sound."""
+    found, truth = ([one for one in word if one != GAP and sound(one).kind != ignored] for word in (found, truth))
     row = list(range(len(truth) + 1))
-    for sound in (canonical(sound) for sound in found if sound != GAP):
+    for symbol in map(canonical, found):
         above, row = row, [row[0] + 1]
         for place, other in enumerate(truth):
-            row.append(min(row[-1] + 1, above[place + 1] + 1, above[place] + (sound != canonical(other))))
+            row.append(min(row[-1] + 1, above[place + 1] + 1, above[place] + (symbol != canonical(other))))
     return row[-1]
 
 

@@ -27,11 +27,15 @@ def cognate_sets(
     words: WordList, progress: Progress = silent, *, scorer: Scorer | None = None
 ) -> tuple[CognateSet, ...]:
     """The sets that the list gives, and detected ones for the concepts of which it judges no word."""
-    judged = {member.form.concept for given in words.cognate_sets for member in given.members}
-    if judged.issuperset(words.concepts):
+    if judges_all(words):
         return words.cognate_sets
-    detected = detect_cognates(words, scorer, progress)
+    judged, detected = _judged(words), detect_cognates(words, scorer, progress)
     return (*words.cognate_sets, *(one for one in detected if one.members[0].form.concept not in judged))
+
+
+def judges_all(words: WordList) -> bool:
+    """Whether the list has cognate sets for every concept, so that none need be detected."""
+    return _judged(words).issuperset(words.concepts)
 
 
 def detect_cognates(
@@ -81,6 +85,10 @@ class _LearnedScores:
     def __call__(self, first: Inventory, second: Inventory) -> Floats:
         table = self.tables.get((first, second))
         return self.prior(first, second) if table is None else table
+
+
+def _judged(words: WordList) -> set[str]:
+    return {member.form.concept for given in words.cognate_sets for member in given.members}
 
 
 def _learn(comparison: Comparison, prior: Scorer, progress: Progress) -> Scorer:

@@ -14,9 +14,10 @@ OPEN_SYLLABLE, CLOSED_SYLLABLE = "*open-syllable", "*closed-syllable"
 STRESSED, UNSTRESSED = "*stressed", "*unstressed"
 FIRST_SYLLABLE, LAST_SYLLABLE, FINAL_VOWEL = "*first-syllable", "*last-syllable", "*final-vowel"
 LONG, SHORT = "*long", "*short"
+VOICED_ONSET, VOICELESS_ONSET = "*voiced-onset", "*voiceless-onset"
 STRUCTURES = (
     *(LONG, SHORT, ONSET, CODA, CLUSTER, OPEN_SYLLABLE, CLOSED_SYLLABLE),
-    *(STRESSED, UNSTRESSED, FIRST_SYLLABLE, LAST_SYLLABLE, FINAL_VOWEL),
+    *(STRESSED, UNSTRESSED, FIRST_SYLLABLE, LAST_SYLLABLE, FINAL_VOWEL, VOICED_ONSET, VOICELESS_ONSET),
 )
 # Laws that look at another syllable often need these, which the hierarchy divides more finely.
 WIDE_HEIGHTS = {"*high": ("close", "near-close"), "*low": ("open", "near-open")}
@@ -53,6 +54,9 @@ def around_sounds(word: tuple[str, ...], stressed: tuple[int, ...] = ()) -> Sequ
             right += (CLOSED_SYLLABLE if rest and not _is_onset(word, rest) else OPEN_SYLLABLE,)
             left += (FIRST_SYLLABLE,) * (previous is None)
             right += (LAST_SYLLABLE,) * (following is None)
+        elif kinds[place] == "tone":
+            start = max((other + 1 for other in range(place) if kinds[other] == "tone"), default=0)
+            left += (VOICELESS_ONSET if sound(word[start]).voicing == "voiceless" else VOICED_ONSET,)
         right += (FINAL_VOWEL,) * (following == segments[-1] if segments else False)
         if stressed:
             left += _stress(place if kinds[place] == "vowel" else previous, stressed)

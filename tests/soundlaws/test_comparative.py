@@ -11,7 +11,8 @@ from psl_lsp import Project
 from soinen_model.lexicon.reading import read_word_list
 from soinen_model.lexicon.scores import Inventory, general_scores
 from soinen_model.lexicon.segments import read_tokens
-from soinen_model.soundlaws.comparative.iteration import LawScores, shuffled, study
+from soinen_model.soundlaws.comparative.iteration import shuffled, study
+from soinen_model.soundlaws.comparative.likeness import LawScores
 from soinen_model.soundlaws.comparative.significance import above_chance
 from soinen_model.soundlaws.derivation import derive, read_grammars
 from soinen_model.soundlaws.pipeline import PIPELINE
@@ -122,6 +123,46 @@ def test_with_two_languages_the_weaker_sound_is_the_newer(tmp_path, names):
     assert believed(run(tmp_path, protos(), languages)) == {f"{names[0]} s > h", f"{names[0]} p > f"}
 
 
+@pytest.mark.parametrize(("law", "text"), [(Law("s", "h"), "s > h"), (Law("w", "b", "#"), "w > b / # _")])
+def test_a_common_change_is_not_read_backwards_because_most_languages_have_it(tmp_path, law, text):
+    languages = {"A": by(law), "B": by(law), "C": by(law), "D": by()}
+    assert believed(run(tmp_path, protos(), languages, sets=True)) == {f"{name} {text}" for name in "ABC"}
+
+
+def test_a_contrast_is_found_although_most_sets_lack_the_languages_that_keep_it(tmp_path):
+    def seldom(number, word):
+        return None if number % 3 else word
+
+    words, merged = protos(600, consonants="ptkmsɾɾɾr"), by(Law("ɾ", "r"))
+    report = run(tmp_path, words, {"A": merged, "B": merged, "C": seldom, "D": seldom}, sets=True)
+    assert believed(report) == {"A ɾ > r", "B ɾ > r"}
+
+
+def test_a_consonant_with_a_mark_of_its_own_is_the_reflex_and_the_mark_is_not(tmp_path):
+    def hardened(_, word):
+        return ("d", "ʲ", *word[1:]) if word[0] == "j" else word
+
+    report = run(tmp_path, protos(consonants="ptkmnsj"), {"A": hardened, "B": by(), "C": by()}, sets=True)
+    assert "A j > d / # _" in believed(report)
+
+
+def test_tones_are_numbered_categories_that_split_by_the_voicing_of_the_onset(tmp_path):
+    def toned(high, low, other):
+        return lambda number, word: (*word, other if number % 3 == 0 else low if word[0] in "bdm" else high)
+
+    words = protos(shapes=["CV"], consonants="ptsbdm")
+    languages = {"A": toned("⁵⁵", "²⁴", "²¹"), "B": toned("⁴⁴", "⁴⁴", "³¹"), "C": toned("³⁵", "³⁵", "⁴²")}
+    report = run(tmp_path, words, languages, sets=True)
+    assert segments(report) == {str(n + 1): (*word, "¹" if n % 3 else "²") for n, word in enumerate(words)}
+    assert {"B ¹ > ⁴⁴", "A ² > ²¹"} < believed(report)
+    assert believed(report) & {"A ¹ > ²⁴ / *voiced-onset _", "A ¹ > ⁵⁵ / *voiceless-onset _"}
+
+
+def test_tones_on_which_the_languages_agree_keep_their_pitch(tmp_path):
+    words = [(*word, ("⁵⁵", "²¹")[number % 2]) for number, word in enumerate(protos(60, ["CV"]))]
+    assert set(segments(run(tmp_path, words, {"A": by(), "B": by()}, sets=True)).values()) == set(words)
+
+
 def test_a_contrast_that_only_one_language_keeps_is_old(tmp_path):
     words, merged = protos(consonants="ptkdmnsl"), by(Law("d", "t"))
     report = run(tmp_path, words, {"A": merged, "B": merged, "C": by()}, sets=True)
@@ -156,6 +197,14 @@ def test_different_endings_are_no_laws_and_no_part_of_the_proto_form(tmp_path):
     assert set(segments(report).values()) == set(words)
     languages = {"A": with_ending("u", "ɣ", "a"), "B": with_ending("u", "x", "a"), "C": with_ending("u", "x", "a")}
     assert not believed(run(tmp_path, words, languages, sets=True))
+
+
+def test_a_short_suffix_after_any_stem_is_no_evidence(tmp_path):
+    def cited_with(*suffix):
+        return lambda number, word: word + suffix * (number % 2)
+
+    languages = {"A": cited_with("q", "a"), "B": cited_with("k", "a"), "C": cited_with("k", "a")}
+    assert not believed(run(tmp_path, protos(shapes=["CVCV"]), languages, sets=True))
 
 
 def test_a_law_lists_its_examples_and_the_words_that_escape_it(tmp_path):

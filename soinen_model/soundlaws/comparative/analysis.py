@@ -8,7 +8,8 @@ import numpy as np
 from soinen_model.lexicon.layout import Floats, Indices
 from soinen_model.soundlaws.comparative.alphabet import NONE
 from soinen_model.soundlaws.comparative.columns import MISSING, Columns, Sites, sites_of
-from soinen_model.soundlaws.comparative.theory import Theory, first_guess, theory_of
+from soinen_model.soundlaws.comparative.guessing import clustered_guess, first_guess
+from soinen_model.soundlaws.comparative.theory import Theory, theory_of
 
 _FIRST_NOISE = 0.15
 _REGULAR_WORD = 0.5
@@ -26,12 +27,18 @@ class Analysis:
 
     @cached_property
     def evidence(self) -> Indices:
-        """The cells without the words that break the laws in half of their sounds, such as loans and lookalikes."""
-        cells, starts = self.columns.cells, self.columns.starts[:-1]
+        """The stems without the words that break the laws in half of their sounds, such as loans and lookalikes."""
+        cells, starts = self.columns.stems, self.columns.starts[:-1]
         counted = (cells != MISSING) & ((cells != NONE) | (self.expected != NONE))
         kept, all_ = (np.add.reduceat(flags, starts) for flags in (counted & (cells == self.expected), counted))
         regular = np.where((kept > _REGULAR_WORD * all_)[self.columns.owners], cells, MISSING)
         return np.where((regular != MISSING).sum(axis=1, keepdims=True) > 1, regular, MISSING)
+
+    @cached_property
+    def witnesses(self) -> Indices:
+        """For each column, how many languages have its regular reflex."""
+        witnesses: Indices = (self.evidence == self.expected).sum(axis=1)
+        return witnesses
 
     @cached_property
     def likelihoods(self) -> Floats:
@@ -57,8 +64,8 @@ class Analysis:
 
 
 def first_analysis(columns: Columns) -> Analysis:
-    sites, noise = sites_of(columns, first_guess(columns)), np.full(columns.cells.shape[1], _FIRST_NOISE)
-    return Analysis(columns, sites, theory_of(columns.alphabet, columns.cells, sites, noise))
+    sites, noise = sites_of(columns, clustered_guess(columns)), np.full(columns.cells.shape[1], _FIRST_NOISE)
+    return Analysis(columns, sites, theory_of(columns.alphabet, columns.stems, sites, noise))
 
 
 def analysed(columns: Columns, theory: Theory) -> Analysis:

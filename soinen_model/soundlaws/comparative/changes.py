@@ -116,7 +116,10 @@ def _facts(ideas: Sequence[Idea], study: Study, analysis: Analysis) -> dict[str,
         law, stronger = idea.atom[1:], stronger_rules(idea, best[idea.language, idea.proto])
         real, unrelated = (tally(own, idea.language, idea.proto, idea.rule, stronger) for own in (analysis, chance))
         count = len(real.examples)
-        facts["AboveChance"][law] = round(above_chance(count, len(unrelated.examples), study.chance_share), 3)
+        # Two words are often alike by chance. That says nothing against a law whose examples all have more witnesses.
+        weakest = min(analysis.witnesses[real.examples], default=0)
+        by_chance = int((chance.witnesses[unrelated.examples] >= weakest).sum())
+        facts["AboveChance"][law] = round(above_chance(count, by_chance, study.chance_share), 3)
         facts["Seen"][law] = min(1.0, count / _SEEN_OFTEN)
         facts["Obeyed"][law] = round(count / max(1, count + len(real.counterexamples)), 3)
         facts["Natural"][law[1:3]] = round(naturalness(*law[1:3]), 3)

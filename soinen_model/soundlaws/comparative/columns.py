@@ -1,7 +1,7 @@
 """All columns of all alignments in one table, without what is no evidence of sound change."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -10,6 +10,7 @@ import numpy as np
 from soinen_model.lexicon.layout import Indices
 from soinen_model.lexicon.words import GAP
 from soinen_model.soundlaws.comparative.alphabet import NONE, Alphabet, Flags
+from soinen_model.soundlaws.comparative.suffixes import suffix_lengths
 from soinen_model.soundlaws.evidence import Etymon
 from soinen_model.soundlaws.surroundings import around_sounds, around_spaces, open_spaces
 
@@ -38,6 +39,20 @@ class Columns:
         """The number of each row's etymon."""
         return np.repeat(np.arange(len(self.etyma)), np.diff(self.starts))
 
+    @cached_property
+    def stems(self) -> Indices:
+        """The cells without the suffixes of each language."""
+        cells = self.cells.copy()
+        for language, members in enumerate(zip(*(one.members for one in self.etyma), strict=True)):
+            lengths = suffix_lengths({member.form.sounds for member in members if member})
+            for etymon, member, (start, end) in zip(self.etyma, members, pairwise(self.starts), strict=True):
+                if member and member.form.sounds in lengths:
+                    stem = len(member.form.sounds) - lengths[member.form.sounds]
+                    places = zip(_places(etymon, language), member.positions, strict=True)
+                    first = next((start + place for place, position in places if position >= stem), end)
+                    cells[first:end, language] = MISSING
+        return cells
+
 
 @dataclass(frozen=True, eq=False)
 class Sites:
@@ -60,6 +75,7 @@ class Sites:
 
 def tabulate(alphabet: Alphabet, etyma: Sequence[Etymon], languages: int, ancestor: int | None = None) -> Columns:
     """One sound more or less at the edge of a word may be sound change, but several are a different affix."""
+    etyma = list(map(_with_doubling_last, etyma))
     blocks = [
         np.array([[alphabet.numbers[cell] if cell else MISSING for cell in column] for column in one.columns])
         for one in etyma
@@ -103,6 +119,15 @@ def sites_of(columns: Columns, protos: Indices) -> Sites:
     )
 
 
+def _with_doubling_last(etymon: Etymon) -> Etymon:
+    """Where some words have a sound twice and others once, the gap goes second, so that one law covers all cases."""
+    columns = list(etymon.columns)
+    for place in range(len(columns) - 1):
+        if all(first in (GAP, second) for first, second in zip(*columns[place : place + 2], strict=True)):
+            columns[place], columns[place + 1] = columns[place + 1], columns[place]
+    return replace(etymon, columns=tuple(columns))
+
+
 def _mask_affixes(blocks: Sequence[Indices], languages: int) -> None:
     """Works on the first rows of each block, in place."""
     runs = np.array([(block != NONE).argmax(axis=0) for block in blocks]).reshape(-1, languages)
@@ -118,10 +143,14 @@ def _mask_affixes(blocks: Sequence[Indices], languages: int) -> None:
 def _stressed(etymon: Etymon) -> list[bool]:
     """The columns that most of the words with a stress mark are stressed in."""
     votes, voters = [0] * len(etymon.columns), 0
-    for member, row in zip(etymon.members, zip(*etymon.columns, strict=True), strict=True):
+    for language, member in enumerate(etymon.members):
         if member and member.form.stressed:
             voters += 1
-            places = (place for place, cell in enumerate(row) if cell != GAP)
-            for place, position in zip(places, member.positions, strict=True):
+            for place, position in zip(_places(etymon, language), member.positions, strict=True):
                 votes[place] += position in member.form.stressed
     return [2 * count > voters for count in votes]
+
+
+def _places(etymon: Etymon, language: int) -> list[int]:
+    """The column of each sound of a language's word."""
+    return [place for place, column in enumerate(etymon.columns) if column[language] != GAP]

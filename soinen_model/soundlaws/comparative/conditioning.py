@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 
 from soinen_model.lexicon.layout import Floats, Indices
 from soinen_model.soundlaws.comparative.alphabet import NONE, Alphabet
+from soinen_model.soundlaws.comparative.direction import initial_cost
+from soinen_model.soundlaws.notation import EDGE
 
 MAX_LAWS = 6
 _MAX_REFLEXES = 4
@@ -162,9 +164,13 @@ class Sample:
         contexts = sum(self.context_costs[rule.left] + self.context_costs[rule.right] for rule in rules[:-1])
         laws = sum(map(self._change_cost, changes)) + contexts + _FURTHER_CONTEXT * (len(rules) - 1 - len(conditioned))
         laws += _EXEMPTION * sum(rule.reflex == self.proto for rule in rules[:-1])
+        initial = (rule.reflex for rule in rules if self.alphabet.contexts[rule.left] == EDGE)
+        laws += sum(initial_cost(self.alphabet.sounds[self.proto], self.alphabet.sounds[reflex]) for reflex in initial)
         broken = self.reflexes != regular_reflexes(self.alphabet, self.sides, rules)
         counts = np.bincount(self.reflexes[broken], self.counts[broken])
         exceptions = self.surprise * counts.sum() + math.lgamma(counts.sum() + _HABIT) - math.lgamma(_HABIT)
+        if self.proto == NONE:
+            exceptions += self.alphabet.intrusions[: len(counts)] @ counts
         # Measured from the usual reflex, exceptions cost the same whatever the proto-sound is called.
         usual = self.proto if rules[-1].reflex == NONE else rules[-1].reflex
         for reflex in np.flatnonzero(counts).tolist():

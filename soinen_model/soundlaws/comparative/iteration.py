@@ -9,20 +9,19 @@ from itertools import combinations
 import numpy as np
 
 from psl_lsp import Progress
-from soinen_model.lexicon.cognates import cognate_sets
-from soinen_model.lexicon.layout import Floats
-from soinen_model.lexicon.scores import Inventory, chance_counts, general_scores, revised
+from soinen_model.lexicon.cognates import cognate_sets, judges_all, learn_scorer
+from soinen_model.lexicon.scores import Scorer
 from soinen_model.lexicon.words import CognateSet, Member, WordList
 from soinen_model.soundlaws.comparative.alphabet import NONE, Alphabet
 from soinen_model.soundlaws.comparative.analysis import Analysis, analysed, first_analysis
 from soinen_model.soundlaws.comparative.columns import MISSING, Columns, tabulate
+from soinen_model.soundlaws.comparative.likeness import LawScores, first_scores
 from soinen_model.soundlaws.comparative.regrouping import Move, regrouped
+from soinen_model.soundlaws.comparative.tones import tone_categories, with_numbered_tones
 from soinen_model.soundlaws.evidence import Evidence, Judgements, etyma_of
 
-_SWEEPS = 2
-_CAUTION = 4.0
-# A reflex that the laws predict counts this much beside one that is attested.
-_PREDICTED = 0.5
+# The first round only has to improve the cognates.
+_FIRST_SWEEPS, _SWEEPS = 1, 2
 _FEW_PAIRS = 5
 _STAGE = "Comparing sounds"
 
@@ -46,34 +45,35 @@ def study(
 ) -> Study:
     """`ancestor` is one of the languages, if any. `extra_sounds` are those that only the user's decisions name."""
     languages = tuple(sorted(words.languages))
-    alphabet = Alphabet({symbol for form in words.forms for symbol in form.sounds}.union(extra_sounds))
+    symbols = {symbol for form in words.forms for symbol in form.sounds}
+    alphabet = Alphabet(symbols.union(extra_sounds, tone_categories(symbols)))
     source = None if ancestor is None else languages.index(ancestor)
 
-    def columns_of(words: WordList, judgements: Judgements, scorer: LawScores | None) -> Columns:
-        etyma = [one for one in etyma_of(words, judgements, scorer, progress) if source is None or one.members[source]]
-        progress(_STAGE, 0.5 * bool(scorer))
+    def columns_of(own: WordList, judgements: Judgements, prior: Scorer) -> Columns:
+        # Each two languages learn from all their words, so that a law which no known cognate shows can still be found.
+        scorer = prior if judges_all(own) else learn_scorer(own, prior, progress)
+        sets = cognate_sets(own, progress, scorer=scorer)
+        named = replace(own, cognate_sets=_renamed(sets, words.cognate_sets) if words.automatic_cognates else sets)
+        etyma = [one for one in etyma_of(named, judgements, scorer, progress) if source is None or one.members[source]]
+        progress(_STAGE, 0.5 * (prior is not first_scores))
         return tabulate(alphabet, etyma, len(languages), source)
 
-    hopeless: set[Move] = set()
-    first = improved(first_analysis(columns_of(words, judgements, None)), hopeless)
-    scorer = LawScores(first, languages)
-    # The judgements of a linguist stand, but those of a program are only a start.
+    # The judgements of a linguist stand, but those of a program only lend their ids.
     unjudged = replace(words, cognate_sets=()) if words.automatic_cognates else words
-    revised_sets = cognate_sets(unjudged, progress, scorer=scorer)
-    if words.automatic_cognates:
-        revised_sets = _renamed(revised_sets, words.cognate_sets)
-    columns = columns_of(replace(words, cognate_sets=revised_sets), judgements, scorer)
-    second = improved(analysed(columns, first.theory).refitted(columns.cells), hopeless)
+    hopeless: set[Move] = set()
+    first = improved(first_analysis(columns_of(unjudged, judgements, first_scores)), hopeless, _FIRST_SWEEPS)
+    columns = columns_of(unjudged, judgements, LawScores(first, languages))
+    second = improved(analysed(columns, first.theory).refitted(columns.stems), hopeless, _SWEEPS)
     evidence = Evidence(words, judgements, languages, tuple(columns.etyma))
     # Scores that were fitted to the real list would find fewer likenesses in another, so this one learns its own.
-    chance = columns_of(shuffled(unjudged, seed=0), {}, None)
+    chance = columns_of(shuffled(unjudged, seed=0), {}, first_scores)
     share = (_like_pairs(chance) + _FEW_PAIRS) / (_like_pairs(first.columns) + _FEW_PAIRS)
-    return Study(evidence, ancestor, second, chance, share)
+    return Study(evidence, ancestor, with_numbered_tones(second), chance, share)
 
 
-def improved(analysis: Analysis, hopeless: set[Move]) -> Analysis:
+def improved(analysis: Analysis, hopeless: set[Move], sweeps: int) -> Analysis:
     """Improves proto-sounds and laws in turn."""
-    for _ in range(_SWEEPS):
+    for _ in range(sweeps):
         moved = analysis.with_protos(regrouped(analysis, hopeless)) if analysis.columns.attested is None else analysis
         settled = moved is analysis
         analysis = moved.refitted(analysis.evidence).reconsidered()
@@ -81,30 +81,6 @@ def improved(analysis: Analysis, hopeless: set[Move]) -> Analysis:
         if settled:
             break
     return analysis
-
-
-@dataclass(frozen=True, eq=False)
-class LawScores:
-    """A `Scorer` by which sounds match if they meet in regular words, or if the laws say that they would."""
-
-    analysis: Analysis
-    languages: tuple[str, ...]
-
-    def __call__(self, first: Inventory, second: Inventory) -> Floats:
-        general = general_scores()(first, second)
-        if first.language == second.language:
-            return general
-        analysis, alphabet = self.analysis, self.analysis.columns.alphabet
-        one, other = (self.languages.index(inventory.language) for inventory in (first, second))
-        rows = (analysis.evidence[:, [one, other]] != MISSING).any(axis=1)
-        both = (analysis.evidence[:, [one, other]] != MISSING).all(axis=1)
-        counts = np.zeros((len(alphabet.sounds),) * 2)
-        np.add.at(counts, (analysis.evidence[both, one], analysis.evidence[both, other]), 1)
-        np.add.at(counts, (analysis.expected[rows, one], analysis.expected[rows, other]), _PREDICTED)
-        counts = counts[np.ix_(*([alphabet.numbers[symbol] for symbol in own.sounds] for own in (first, second)))]
-        counts[0, 0] = 0
-        frequencies = (np.append(0, own[1:] + 1) for own in (counts.sum(axis=1), counts.sum(axis=0)))
-        return revised(general, counts, chance_counts(counts, *frequencies), _CAUTION)
 
 
 def shuffled(words: WordList, seed: int) -> WordList:

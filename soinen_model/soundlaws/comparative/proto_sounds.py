@@ -47,7 +47,7 @@ def reconstruct(runner: Runner, study: Study) -> Reconstructed:
     analysis, alphabet = study.analysis, study.analysis.columns.alphabet
     vectors, groups = np.unique(analysis.expected, axis=0, return_inverse=True)
     witnessed = analysis.evidence != MISSING
-    regular = 4 * (analysis.evidence == analysis.expected).sum(axis=1) > 3 * witnessed.sum(axis=1)
+    regular = 4 * analysis.witnesses > 3 * witnessed.sum(axis=1)
     correspondences, members = {}, {}
     facts: dict[str, dict[tuple[str, ...], float]] = {name: {} for name in ("Pcor", "Explains", "Kept", "Natural")}
     for number, vector in enumerate(vectors):

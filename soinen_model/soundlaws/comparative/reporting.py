@@ -89,7 +89,7 @@ def _laws(
     etyma: Sequence[str],
 ) -> Iterator[Law]:
     believed = by_sound([idea for idea, belief in laws.items() if belief >= BELIEVED])
-    owners, agreement = found.analysis.columns.owners, (found.analysis.evidence == found.analysis.expected).sum(axis=1)
+    owners, agreement = found.analysis.columns.owners, found.analysis.witnesses
     star = "" if study.ancestor else "*"
 
     def worded(rows: Indices, language: int) -> list[str]:

@@ -32,13 +32,12 @@ def tally(analysis: Analysis, language: int, proto: int, rule: Rule, stronger: S
     """Counts where a rule applies, unless a `stronger` one does. An example needs a sister with its regular reflex."""
     sites, evidence = analysis.sites, analysis.evidence
     rows = np.flatnonzero(sites.protos == proto)
-    sides, found, seen = sites.sides_as(proto)[rows], evidence[rows, language], analysis.columns.cells[rows, language]
-    agreeing = evidence[rows] == analysis.expected[rows]
-    witnessed = agreeing.sum(axis=1) > agreeing[:, language]
+    sides, found, seen = sites.sides_as(proto)[rows], evidence[rows, language], analysis.columns.stems[rows, language]
+    witnessed = analysis.witnesses[rows] > (found == analysis.expected[rows, language])
     if proto == NONE:
         rows, sides = np.concatenate([rows, sites.near]), np.concatenate([sides, sites.spaces])
         found = np.concatenate([found, np.minimum(evidence[sites.near, language], NONE)])
-        seen = np.concatenate([seen, np.minimum(analysis.columns.cells[sites.near, language], NONE)])
+        seen = np.concatenate([seen, np.minimum(analysis.columns.stems[sites.near, language], NONE)])
         witnessed = np.pad(witnessed, (0, len(sites.near)))
     applies = first_match(analysis.columns.alphabet, sides, [*stronger, rule, Rule(proto)]) == len(stronger)
     return Tally(

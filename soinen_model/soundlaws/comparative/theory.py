@@ -7,11 +7,10 @@ import numpy as np
 
 from soinen_model.lexicon.layout import Floats, Indices
 from soinen_model.soundlaws.comparative.alphabet import NONE, Alphabet, Flags
-from soinen_model.soundlaws.comparative.columns import MISSING, Columns, Sites
+from soinen_model.soundlaws.comparative.columns import MISSING, Sites
 from soinen_model.soundlaws.comparative.conditioning import Rule, Sample, first_match, regular_reflexes
+from soinen_model.soundlaws.comparative.direction import RARITY_IN_USE
 
-# What each use of a rare sound costs, for each unit of its `rarity`.
-RARITY_IN_USE = 0.3
 _LEAST_NOISE, _MOST_NOISE = 0.02, 0.3
 # As if each law had this many more examples, which behave as the language does on the whole.
 _STEADINESS = 6.0
@@ -70,8 +69,10 @@ def theory_of(alphabet: Alphabet, cells: Indices, sites: Sites, noise: Floats) -
             prior = np.tile(noise[language] * np.exp(-alphabet.change_costs[proto]), (len(own), 1))
             prior[regular] += 1 - noise[language]
             shares = (counts + _STEADINESS * prior) / (counts.sum(axis=1, keepdims=True) + _STEADINESS)
+            penalties = np.tile(alphabet.intrusions * (proto == NONE), (len(own), 1))
+            penalties[regular] = 0
             # The last column is the one that `MISSING` selects.
-            outcomes[language, proto] = np.pad(np.log(shares), ((0, 0), (0, 1)))
+            outcomes[language, proto] = np.pad(np.log(shares) - penalties, ((0, 0), (0, 1)))
             broken[language] += counts.sum() - counts[regular].sum()
             seen[language] += counts.sum() * (proto != NONE)
     rates = (broken + 1) / (seen + 10)
@@ -90,21 +91,6 @@ def samples(alphabet: Alphabet, cells: Indices, sites: Sites, proto: int, chosen
         Sample(alphabet, proto, sides[reflexes != MISSING], reflexes[reflexes != MISSING], rate)
         for reflexes, rate in zip(cells_there.T, noise.tolist(), strict=True)
     ]
-
-
-def first_guess(columns: Columns) -> Indices:
-    """For each column, the sound in it from which the others arise most easily."""
-    if columns.attested is not None:
-        return columns.attested
-    alphabet, cells = columns.alphabet, columns.cells
-    costs = np.pad(alphabet.change_costs.T, ((0, 1), (0, 0)))
-    users = sum(np.isin(np.arange(len(alphabet.sounds)), own) for own in cells.T)
-    prior = 0.3 * alphabet.rarities - np.log((users + 0.1) / cells.shape[1])
-    totals = sum(costs[own] for own in cells.T) + prior
-    attested = np.maximum(cells, cells.max(axis=1, keepdims=True).clip(NONE) * (cells == MISSING))
-    best = np.take_along_axis(totals, attested, axis=1).argmin(axis=1)
-    guess: Indices = attested[np.arange(len(cells)), best]
-    return guess
 
 
 def _successions(alphabet: Alphabet, sites: Sites) -> Floats:
