@@ -69,7 +69,7 @@ class Inference:
 
     @cached_property
     def ranges(self) -> Ranges:
-        return Ranges(self.problem, self.solution)
+        return Ranges(self.problem, self.solution, exact=self.model.options.exact)
 
     def statistics(self, rule: GroundedRule) -> RuleStatistics:
         return RuleStatistics(

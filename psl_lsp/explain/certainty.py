@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from psl_lsp.arrays import Flags
+from psl_lsp.arrays import Flags, Ints
 from psl_lsp.engine.inference import Inference
-from psl_lsp.engine.ranges import UNDECIDED_WIDTH, Ranges
+from psl_lsp.engine.ranges import UNDECIDED_WIDTH
 from psl_lsp.explain.numbers import told_apart
 from psl_lsp.explain.views import Range
 
@@ -28,26 +28,30 @@ class Certainty:
     def is_undecided(self, atom: int) -> bool | None:
         if known := self.known_range(atom):
             return known.undecided
-        return None if self._undecided is None else bool(self._undecided[atom])
+        if self._undecided is None:
+            return None
+        return True if self._undecided[atom] else None if self._doubtful[atom] else False
 
     def find_range(self, atom: int) -> Range:
         if known := self.known_range(atom):
             return known
-        low, high = self.ranges.of(int(self._inference.facts.target_numbers[atom]))
+        low, high = self._inference.ranges.of(int(self._inference.facts.target_numbers[atom]))
         self._known[atom] = _range(float(low), float(high))
         return self._known[atom]
 
     def find_undecided(self) -> Flags:
         if self._undecided is None:
-            facts = self._inference.facts
-            flags = np.zeros(len(facts.values), np.bool_)
-            flags[facts.target_atoms[self.ranges.undecided()]] = True
-            self._undecided = flags
+            self._undecided = self._flags_of(self._inference.ranges.undecided())
         return self._undecided
 
     @cached_property
-    def ranges(self) -> Ranges:
-        return self._inference.ranges
+    def _doubtful(self) -> Flags:
+        return self._flags_of(self._inference.ranges.doubtful())
+
+    def _flags_of(self, targets: Ints) -> Flags:
+        flags = np.zeros(len(self._inference.facts.values), np.bool_)
+        flags[self._inference.facts.target_atoms[targets]] = True
+        return flags
 
 
 def _range(low: float, high: float) -> Range:

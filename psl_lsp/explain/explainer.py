@@ -9,7 +9,6 @@ from psl_lsp.arrays import Flags, Ints
 from psl_lsp.diagnostics import UsageError, counted
 from psl_lsp.engine.grounding import GroundedRule
 from psl_lsp.engine.inference import Inference
-from psl_lsp.engine.ranges import Ranges
 from psl_lsp.explain.balance import pushes, sides
 from psl_lsp.explain.caching import cached
 from psl_lsp.explain.chains import chain
@@ -45,10 +44,6 @@ class Explainer:
         self._list = AtomList(self._narrator)
         self._telling = lru_cache(maxsize=4096)(lambda rule, limit: telling_atoms(inference, rule, limit))
         self._glances = cached(self._glance, 4096)
-
-    @property
-    def ranges(self) -> Ranges:
-        return self._narrator.certainty.ranges
 
     def explain(self, atom: str, per_group: int = 3) -> Explanation:
         number = self._number(atom)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from psl_lsp.arrays import Floats, Ints
+from psl_lsp.arrays import Flags, Floats, Ints
 from psl_lsp.engine.amending import atoms_of, counterparts
 from psl_lsp.engine.decided import is_twin
 from psl_lsp.engine.ranges import UNDECIDED_WIDTH
@@ -39,7 +39,7 @@ class Comparison:
 
     @property
     def undecided(self) -> int:
-        """How many more atoms differ, but are undecided."""
+        """How many more atoms differ, but are undecided or, in a very large tie, may be."""
         return len(self._differing[0]) - len(self)
 
     def moves(self, offset: int = 0, limit: int | None = None) -> list[Move]:
@@ -76,10 +76,19 @@ class Comparison:
     def _moved(self) -> tuple[Ints, Ints]:
         old, new = self._differing
         for result, side in ((self.after, 1), (self.before, 0)):
-            if len(atoms := (old, new)[side]):
-                decided = ~np.append(result.explainer.undecided_flags(), False)[atoms]
-                old, new = old[decided], new[decided]
+            decided = _are_decided(result, (old, new)[side])
+            old, new = old[decided], new[decided]
         return old, new
+
+
+def _are_decided(result: "Result", atoms: Ints) -> Flags:
+    """An observation is decided, and so is an atom that the run lacks."""
+    inference = result.run.inference
+    targets = np.append(inference.facts.target_numbers, -1)[atoms]
+    decided = targets < 0
+    if not decided.all():
+        decided[targets >= 0] = inference.ranges.are_decided(targets[targets >= 0])
+    return decided
 
 
 def _own_atoms(result: "Result") -> Ints:

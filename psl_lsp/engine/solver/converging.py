@@ -29,8 +29,8 @@ def solve_by_iteration(part: Part, watch: Watch) -> Point:
     if watch.expired():
         return found
     moves = free_moves(part.terms, found, ACCURACY)
-    found = Point(least_beliefs(found.beliefs, moves, partial(_project, BELIEF_PRECISION, watch)), found.duals)
-    least = Point(found.beliefs, least_duals(part.terms, found, partial(_project, FORCE_PRECISION, watch)))
+    found = Point(least_beliefs(found.beliefs, moves, partial(project, BELIEF_PRECISION, watch)), found.duals)
+    least = Point(found.beliefs, least_duals(part.terms, found, partial(project, FORCE_PRECISION, watch)))
     return least if part.error(least) <= ACCURACY else found
 
 
@@ -46,7 +46,7 @@ def _converge(part: Part, gap: float, violation: float, watch: Watch) -> Point:
     return solve_iteratively(part, None, goal, in_turn, watch)
 
 
-def _project(precision: float, watch: Watch, region: Polytope, target: Floats, inside: Floats) -> Floats:
+def project(precision: float, watch: Watch, region: Polytope, target: Floats, inside: Floats) -> Floats:
     """The nearest point, found as the optimum of a problem over the unit box."""
     reach = np.linalg.norm(inside - target)
     floors, ceilings = np.maximum(region.floors, target - reach), np.minimum(region.ceilings, target + reach)

@@ -28,12 +28,20 @@ class LinearProgram:
         self._highs.setOptionValue("solver", "ipx")
 
     def minimise(self, costs: Floats) -> Floats | None:
-        """A best vertex, or None if the region is empty or time ran out."""
+        """A best vertex, or None if the region is empty or time or pivots ran out."""
         self._highs.changeColsCost(len(costs), np.arange(len(costs), dtype=np.int32), costs)
         self._highs.run()
         if self._highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
             return None
         return np.array(self._highs.getSolution().col_value)
+
+    def limit_pivots(self, count: int) -> None:
+        """Give up after so many. Presolve goes off too, since it would move the start from the vertex of the floors."""
+        self._highs.setOptionValue("presolve", "off")
+        self._highs.setOptionValue("simplex_iteration_limit", count)
+
+    def last_pivots(self) -> int:
+        return max(self._highs.getInfo().simplex_iteration_count, 0)
 
     def row_forces(self) -> Floats:
         """The force with which each row is held down at the last vertex."""

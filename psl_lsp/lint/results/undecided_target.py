@@ -40,12 +40,14 @@ CHECK = Check("undecided-target", "warning")
 def _wide_ranges(inference: Inference) -> Iterator[Diagnostic]:
     facts, ranges = inference.facts, inference.ranges
     targets = np.setdiff1d(ranges.undecided(), inference.grounding.untouched)
+    doubtful = facts.target_atoms[ranges.doubtful()]
     for group in by_predicate(inference.model, inference.grounding, targets):
         first = int(group.atoms[0])
         low, high = (round(value, 3) + 0.0 for value in ranges.of(int(facts.target_numbers[first])))
         message = f"Any value from {low:g} to {high:g} is equally good for `{facts.text_of(first)}`."
         if len(group.atoms) > 1:
-            message = f"The model leaves {group.share} undecided. {message}"
+            at_least = "at least " * any(0 <= row < len(group.table) for row in doubtful - group.table.first_atom)
+            message = f"The model leaves {at_least}{group.share} undecided. {message}"
         else:
             message = f"The model leaves a target undecided. {message}"
         yield CHECK.at(
