@@ -19,6 +19,7 @@ from psl_lsp.explain.numbers import force_text, value_text
 _MAX_WIDTH = 120
 _BAR_WIDTH = 20
 _BARS_PER_SIDE = 6
+_RULES_PER_SIDE = 10
 _COLOURS = {"up": "green", "down": "red"}
 _ARROWS = {"up": "▲", "down": "▼"}
 _IN_ASCII = str.maketrans("▲▼█│−×“”", '^v#|-*""') | str.maketrans({"²": "^2", "…": "..."})
@@ -70,7 +71,7 @@ class ExplanationPage:
             for direction, bars in (("down", down), ("up", up)):
                 label, force = bars[row] if row < len(bars) else ("", 0.0)
                 bar = Text("█" * max(round(width * force / longest), force > 0), _COLOURS[direction])
-                cells[direction] = [bar, _text(f"{label} {force_text(force)}" if force else "")]
+                cells[direction] = [bar, _text(f"{label}: {force_text(force)}" if force else "")]
             table.add_row(*reversed(cells["down"]), _dim("│"), *cells["up"])
         self._heading("Balance of forces")
         for line in self._console.render_lines(table, self._console.options.update(width=self._console.width - 2)):
@@ -89,14 +90,19 @@ class ExplanationPage:
     def _side(self, side: views.Side) -> None:
         self._heading(side.question)
         self._line(0, _text(side.answer))
-        folded = 0
-        for group in side.groups:
-            if group.active or self._with_inactive:
-                self._group(group, side.direction)
-            folded += 0 if self._with_inactive else group.count - group.active
-        if folded:
+        active = [group for group in side.groups if group.active]
+        for group in side.groups if self._with_inactive else active[:_RULES_PER_SIDE]:
+            self._group(group, side.direction)
+        folded = []
+        if weaker := active[_RULES_PER_SIDE:]:
+            folded.append(
+                f"{counted(len(weaker), 'more rule')}, {_with_force(sum(one.force for one in weaker), len(weaker))}"
+            )
+        if inactive := sum(group.count - group.active for group in side.groups):
+            folded.append(counted(inactive, "inactive ground rule"))
+        if folded and not self._with_inactive:
             self._console.line()
-            self._line(2, _dim(f"Not shown: {counted(folded, 'inactive ground rule')}. --all lists them."))
+            self._line(2, _dim(f"Not shown: {', and '.join(folded)}. --all lists them."))
 
     def _group(self, group: views.ReasonGroup, direction: views.Direction) -> None:
         rule = group.rule
@@ -112,12 +118,14 @@ class ExplanationPage:
         if not self._with_inactive:
             # One grounding without force is enough to stand for the others.
             reasons = [reason for reason in reasons if reason.force] or reasons[:1]
+        if not self._with_inactive and not self._raw:
+            # The two groundings of a symmetric rule read alike.
+            reasons = list({(reason.opening, reason.particulars): reason for reason in reasons}.values())
         for reason in reasons:
             self._reason(reason)
         if rest := (group.count if self._with_inactive else group.active) - len(reasons):
-            force = force_text(max(group.force - sum(reason.force for reason in reasons), 0.0))
-            amount = "no force" if force == "0" else f"a force of {force}{' in all' * (rest > 1)}"
-            self._line(4, _dim(f"and {rest:,} more, with {amount}"))
+            force = max(group.force - sum(reason.force for reason in reasons), 0.0)
+            self._line(4, _dim(f"and {rest:,} more, {_with_force(force, rest)}"))
 
     def _reason(self, reason: views.Reason) -> None:
         ground = reason.ground
@@ -192,6 +200,11 @@ def _bars(side: views.Side) -> list[tuple[str, float]]:
     if side.bound_force:
         bars.append((f"the bound at {1 if side.direction == 'down' else 0}", side.bound_force))
     return bars
+
+
+def _with_force(force: float, count: int) -> str:
+    amount = force_text(force)
+    return "with no force" if amount == "0" else f"with a force of {amount}{' in all' * (count > 1)}"
 
 
 def _console() -> Console:

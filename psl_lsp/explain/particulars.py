@@ -94,8 +94,7 @@ class Wording:
             subject = "this premise" if own.is_premise else "this alternative" if conclusions else subject
         if not others:
             return self._no_grounds(), subject
-        falls_short = self.case.state != "slack" and all(not one.is_negated and one.total < 0.5 for one in conclusions)
-        joint = (", yet " if falls_short else ", while ") if premises and conclusions else ""
+        joint = ", while " if premises and conclusions else ""
         return text("Since ", premises, joint, self._clauses(conclusions), ", "), subject
 
     def _arithmetic_grounds(self) -> tuple[Text, str]:
@@ -121,11 +120,13 @@ class Wording:
         rest = value_text(sum(part.total for part in self.case.parts) - self._atom.value)
         named = [atom for atom in rivals if atom.value > UNSEEN and not self.vocabulary.is_hidden(atom.predicate)]
         named = sorted(named, key=lambda atom: -atom.value)[:_NAMED_OF_A_SUM]
-        names = enumerated([text(self.vocabulary.noun(atom), f" ({value_text(atom.value)})") for atom in named])
+        names = enumerated([text(self.vocabulary.noun(atom), f" ({_marked_value(atom)})") for atom in named])
         is_all = value_text(sum(atom.value for atom in named)) == rest
         source = text(", from " if is_all else ", led by ", names) if named else ""
         if is_all and len(named) == 1:
-            source = text(", all of it from ", self.vocabulary.noun(named[0]))
+            source = text(
+                ", all of it from ", self.vocabulary.noun(named[0]), " (undecided)" * bool(named[0].undecided)
+            )
         return text(
             f"The other {other_count:,} values come to {rest}", source, f". Since all {other_count + 1:,} {demand}, "
         )
@@ -161,6 +162,10 @@ class Wording:
 
     def _is_hidden(self, part: Part) -> bool:
         return self.vocabulary.is_hidden(part.term.atom.name)
+
+
+def _marked_value(atom: AtomView) -> str:
+    return f"undecided, here {value_text(atom.value)}" if atom.undecided else value_text(atom.value)
 
 
 def _capitalised(sentence: str) -> str:

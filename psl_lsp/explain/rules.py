@@ -17,9 +17,12 @@ from psl_lsp.syntax.lexer import span_of, tokenize
 from psl_lsp.syntax.tree import (
     ArithmeticRule,
     Atom,
+    Cardinality,
     Comparison,
     Constant,
+    Expression,
     LogicalRule,
+    Product,
     Sum,
     SummationVariable,
     is_scalar,
@@ -145,12 +148,23 @@ def _arithmetic(statement: Statement, rule: ArithmeticRule) -> str:
     summed = any(isinstance(node, SummationVariable) for node in walk(rule.left))
     if summed and isinstance(rule.left, Atom):
         claim = f"The values of {left} {modal} add up to {bound}{right}"
+    elif averaged := _averaged(rule.left):
+        claim = f"The values of {_source(statement, averaged.span)} {modal} average {bound}{right}"
     elif isinstance(rule.left, Sum) and is_scalar(rule.right):
         claim = f"{left} {modal} come to {bound}{right}"
     else:
         claim = f"{left} {modal} {f'be {bound}' if bound else 'equal '}{right}"
     counted = [f"each {one.variable.name} with {_source(statement, one.condition.span)}" for one in rule.filters]
     return f"{claim}, counting {listed(counted)}." if counted else f"{claim}."
+
+
+def _averaged(side: Expression) -> Atom | None:
+    """The atom of `A(+X) / |X|`."""
+    match side:
+        case Product(("*", "/"), (Atom() as atom, Cardinality(variable))):
+            summed = [one.name for one in atom.arguments if isinstance(one, SummationVariable)]
+            return atom if summed == [variable.name] else None
+    return None
 
 
 def _source(statement: Statement, span: Span) -> str:

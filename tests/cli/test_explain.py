@@ -108,3 +108,17 @@ def test_a_terminal_without_unicode_gets_the_page_all_the_same(model):
     ).stdout
     assert b"# | #" in page
     assert b"max(0, 0.8 - 0.6)" in page
+
+
+def test_the_page_folds_the_weakest_of_many_rules(tmp_path):
+    rules = "".join(f"1: Wet(D) >= 0.{limit} ^2\n" for limit in range(50, 62)) + "1000: !Wet(D)"
+    model = write_model(tmp_path, rules, {}, {"Wet/1": "mo"})
+    assert "Not shown: 2 more rules, with a force of 2.02 in all. --all" in run(model, "Wet(mo)").stdout
+    assert "Wet(D) should be at least 0.50." in run(model, "Wet(mo)", "--all").stdout
+
+
+def test_groundings_that_read_alike_are_shown_once(tmp_path):
+    rules = "Near(A, B) = Near(B, A) .\n1: Near('a', 'b') = 1 ^2\n1: Near('b', 'a') = 0 ^2"
+    page = run(write_model(tmp_path, rules, {}, {"Near/2": "a b; b a"}), "Near(a, b)").stdout
+    assert page.split("Why is the value not lower?")[0].count("keeps it from rising") == 1
+    assert "and 1 more, with a force of 0.5" in page

@@ -36,7 +36,12 @@ def pinned(folder, rule, observed, **values):
             "down",
             'Since Hose("mo") is 0.3, this premise should be at most 0.3, but it is 0.5.',
         ),
-        ("1: Wet(D) & Rain(D) -> Hose(D)", 0.9, "down", 'Since Rain("mo") is 0.8, yet Hose("mo") is 0.3, this premise'),
+        (
+            "1: Wet(D) & Rain(D) -> Hose(D)",
+            0.9,
+            "down",
+            'Since Rain("mo") is 0.8, while Hose("mo") is 0.3, this premise',
+        ),
         ("1: Wet(D) & Hose(D) -> Rain(D)", 0.9, "down", "the rule puts no upper limit on this premise."),
         ("1: Rain(D) & !Wet(D) -> Hose(D)", 0.1, "up", "this value should be at least 0.5, but it is only 0.1."),
         ("1: Rain(D) -> Wet(D) | Hose(D)", 0.1, "up", "this alternative should be at least 0.5, but it is only 0.1."),
@@ -80,6 +85,12 @@ def test_a_sum_names_the_greatest_rivals(tmp_path):
     )
 
 
+def test_a_sum_says_which_rivals_are_undecided(tmp_path):
+    result = solved(tmp_path, "Is(+K) = 1 .", {}, {"Is/1": "a; b; c"})
+    result.undecided()
+    assert 'from Is("b") (undecided, here 0.33) and Is("c") (undecided, here 0.33).' in said(result, "Is(a)", "down")
+
+
 def test_comments_give_the_words_and_atoms_are_links(tmp_path):
     rules = CLAIMS + "/// @rule rain: Rain on {D} wets the lawn\n1: Rain(D) & Heat(D) & !Hose(D) -> Wet(D) ^2"
     result = pinned(tmp_path, rules, {"Rain/1": "mo", "Heat/1": "mo 0.95", "Hose/1": "tu"}, Wet=0.8)
@@ -114,6 +125,7 @@ def test_a_grade_never_seems_to_cover_a_certain_claim(tmp_path):
         ("Rain(D) & Hose(E) & D != E -> !Wet(D) .", "Rain(D) and Hose(E) together rule out Wet(D), where D is not E."),
         ("1: !Wet(D) /* note */ ^2", "By default, Wet(D) is false."),
         ("Wet(+D) <= 1 .", "The values of Wet(+D) must add up to at most 1."),
+        ("1: Wet(+D) / |D| <= 0.1", "The values of Wet(+D) should average at most 0.1."),
         ("1: Wet(D) = Rain(D)", "Wet(D) should equal Rain(D)."),
         (CLAIMS + "1: Rain(D) -> Wet(D)", "If it rains on D, then as a rule the lawn is wet on D."),
         (CLAIMS + "1: !Rain(D) | Wet(D)", "As a rule, the lawn is wet on D or it is not the case that it rains on D."),
