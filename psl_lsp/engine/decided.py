@@ -18,7 +18,7 @@ from psl_lsp.arrays import Flags, Ints
 from psl_lsp.engine.amending import atoms_of, find_rows, numbered, with_atoms, with_values
 from psl_lsp.engine.grounding import Grounding
 from psl_lsp.engine.reweighting import weight_text
-from psl_lsp.model.config import DataSource, Predicate, canonical
+from psl_lsp.model.config import DataSource, Predicate
 from psl_lsp.model.decisions import Decision, Kind, Pattern, decisions_path, is_decided
 from psl_lsp.model.facts import Facts, Table
 from psl_lsp.model.model import Model
@@ -207,7 +207,7 @@ def _with_additions(facts: Facts, decisions: Sequence[Decision], path: Path) -> 
         if kind != "add" or (table := _table_of(pattern, facts)) is None or (value is None and not table.is_open):
             continue
         given = zip(pattern.arguments, table.predicate.types, strict=True)
-        spellings = [None if text is None else canonical(text, column) for text, column in given]
+        spellings = [None if text is None else facts.spelling(text, column) for text, column in given]
         arguments = tuple(text for text in spellings if text is not None)
         if len(arguments) == len(spellings) and facts.find(pattern.predicate, arguments) is None:
             added[table.predicate.key][arguments] = math.nan if value is None else value

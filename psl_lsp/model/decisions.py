@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
 
 from psl_lsp.diagnostics import Diagnostic
+from psl_lsp.model.config import composed
 from psl_lsp.source import Location
 from psl_lsp.syntax.tokens import quote
 
@@ -30,8 +31,8 @@ class Pattern(NamedTuple):
 
     @property
     def key(self) -> "Pattern":
-        """Predicate names ignore case."""
-        return Pattern(self.predicate.upper(), self.arguments)
+        """Predicate names ignore case, and constants the encoding of accents."""
+        return Pattern(self.predicate.upper(), tuple(text and composed(text) for text in self.arguments))
 
     def covers(self, other: "Pattern") -> bool:
         return self.overlaps(other) and all(
@@ -41,7 +42,8 @@ class Pattern(NamedTuple):
     def overlaps(self, other: "Pattern") -> bool:
         if self.predicate.upper() != other.predicate.upper() or len(self.arguments) != len(other.arguments):
             return False
-        return all(None in pair or pair[0] == pair[1] for pair in zip(self.arguments, other.arguments, strict=True))
+        pairs = zip(self.arguments, other.arguments, strict=True)
+        return all(ours is None or theirs is None or composed(ours) == composed(theirs) for ours, theirs in pairs)
 
     def __str__(self) -> str:
         return f"{self.predicate}({', '.join('*' if text is None else quote(text) for text in self.arguments)})"

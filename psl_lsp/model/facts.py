@@ -102,6 +102,12 @@ class Facts:
             return code
         return None if constant.isascii() else self._accented.get(composed(constant))
 
+    def spelling(self, text: str, column: ArgumentType) -> str | None:
+        """A constant as the data spells it, or else in its usual spelling. None if the column cannot hold it."""
+        if (code := self.code(text, column)) is not None:
+            return self.constants[code]
+        return canonical(composed(text), column)
+
     def find(self, predicate: str, arguments: Sequence[str]) -> int | None:
         """The number of an atom, if it is listed."""
         table = self.tables.get(predicate.upper())

@@ -163,7 +163,10 @@ def _missing(path: Path, location: Location, severity: Severity) -> Diagnostic:
     except OSError:
         message = f"`{name}` is missing: there is no folder `{path.parent}`."
     else:
-        meant = nearest(path.name, siblings, likeness=0.9)
+        below = (
+            f"{sibling}/{path.name}" for sibling in sorted(siblings) if stamp_of(path.parent / sibling / path.name)
+        )
+        meant = next(below, None) or nearest(path.name, siblings, likeness=0.9)
         message = f"`{name}` is not a file in `{path.parent}`."
         if meant not in (None, path.name):
             message += f" Did you mean `{meant}`?"

@@ -248,6 +248,7 @@ def test_links_modes_and_pipes_stay_what_they_are(tmp_path):
         OSError(errno.ENOMEM, "Out of it"),
         ImportError("libblas.so: failed to map segment from shared object"),
         RuntimeError("can't start new thread"),
+        SystemError("<function _find_and_load> returned NULL without setting an exception"),
     ],
 )
 def test_lack_of_memory_is_a_plain_message(folder, monkeypatch, error):

@@ -80,6 +80,80 @@ def test_a_header_shows_by_words_that_no_other_source_has(tmp_path, first, other
     assert findings(load(tmp_path, observations=observations, targets=[[x, x] for x in others.split()])) == expected
 
 
+@pytest.mark.parametrize(
+    ("arity", "text", "is_doubted"),
+    [
+        (1, "Nurse\nal\nbo\ncy\n", True),
+        (1, "Staff of 2026\nAl\nBo\nCy\n", True),
+        (2, "Nurse\tWard\nAl\ticu\nBo\ter\nCy\tday\n", True),
+        (2, "nurse\tward\nal\tw1\nbo\tw2\ncy\tw3\n", True),
+        (1, "Di\nAl\nBo\nCy\n", False),
+        (1, "New York\nRome\nLe Mans\nOslo\n", False),
+    ],
+)
+def test_a_heading_shows_by_its_form(tmp_path, arity, text, is_doubted):
+    assert findings(load(tmp_path, arity, targets=text)) == [("bad-data-row", "warning", 1)] * is_doubted
+
+
+def test_a_first_row_of_another_form_is_an_atom_if_other_data_has_it(tmp_path):
+    assert findings(load(tmp_path, 1, targets="Root\nal\nbo\ncy\n", truth=[["Root"]])) == []
+
+
+@pytest.mark.parametrize("heading", ["nurse\tward\tskill", "Plan\nNurse\tWard\tSkill", "Staff plan 2026", "Staff plan"])
+def test_a_heading_in_the_users_own_words_is_skipped(tmp_path, heading):
+    facts = load(tmp_path, observations=f"{heading}\nal\ticu\t0.5\nbo\ticu\t1\nbo\ter\t0\n")
+    assert atoms(facts) == {("al", "icu"): 0.5, ("bo", "icu"): 1, ("bo", "er"): 0}
+    assert findings(facts) == [("linqs-differs", "warning", 1)]
+
+
+@pytest.mark.parametrize(
+    ("first", "words"),
+    [
+        ("di\tday\tNA", "`NA` is not a number"),
+        ("al\tday\tskill", "`skill` is not a number"),
+        ("di\tday\t85%", "85% as 0.85"),
+        ("Staff", "If this line is a title"),
+    ],
+)
+def test_a_first_row_that_may_be_a_bad_atom_is_not_skipped(tmp_path, first, words):
+    facts = load(tmp_path, observations=f"{first}\nal\ticu\t0.5\nbo\ticu\t1\nbo\ter\t0\n")
+    assert findings(facts) == [("bad-data-row", "error", 1)]
+    assert words in facts.diagnostics[0].message
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("al;\r\nbo;\r\n", {("al",): 1, ("bo",): 1}),
+        ("al,,\nbo,,\n", {("al",): 1, ("bo",): 1}),
+        ("al;0,5\nbo;1\n", {("al",): 0.5, ("bo",): 1}),
+        ("al,0.5\nbo,0.25\n", {("al",): 0.5, ("bo",): 0.25}),
+        ("Lee, Al\nWu, Bo\n", {("Lee, Al",): 1, ("Wu, Bo",): 1}),
+    ],
+)
+def test_a_spreadsheet_with_one_argument_under_any_file_name(tmp_path, text, expected):
+    assert atoms(load(tmp_path, 1, observations=text)) == expected
+
+
+def test_a_missing_file_is_looked_for_one_folder_down(tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/a.txt").write_bytes(b"al\n")
+    (tmp_path / "c.json").write_text(json.dumps({"rules": [], "predicates": {"A/1": {"observations": ["a.txt"]}}}))
+    assert load_model(tmp_path / "c.json").diagnostics[0].message.endswith("Did you mean `data/a.txt`?")
+
+
+@pytest.mark.parametrize(("in_data", "typed"), [(COMPOSED, DECOMPOSED), (DECOMPOSED, COMPOSED)])
+def test_the_encoding_of_an_accent_changes_no_decision(tmp_path, in_data, typed):
+    rules = "1: Seen(X) -> Met(X) ^2\n1: !Met(X) ^2"
+    session = psl_lsp.Session(write_model(tmp_path, rules, {"Seen/1": "al"}, {"Met/1": f"al; {in_data}"}))
+    session.add(f"Seen({typed})", 1)
+    assert session.infer().value(f"Met({typed})") == pytest.approx(0.5)
+    session.fix(f"Met({typed})", 1)
+    session.release(f"Met({in_data})")
+    session.remove(f"Seen({in_data})")
+    assert not session.decisions
+
+
 def test_counts_in_place_of_values_are_refused_from_their_first_line(tmp_path):
     facts = load(tmp_path, observations="".join(f"story\t{user}\t{1 + (user % 3 == 2)}\n" for user in range(90)))
     assert findings(facts)[0] == ("bad-data-row", "error", 3)

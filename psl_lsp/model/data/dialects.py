@@ -51,9 +51,11 @@ def dialect_of(sample: list[str], arity: int, *, is_csv: bool) -> Dialect:
     if 2 * len(with_tabs) >= len(sample) or any(is_row(cells, arity) for cells in with_tabs[:MAX_HEADING_LINES]):
         return Dialect(quoted=_is_quoted(with_tabs))
     if arity == 1:
-        # Any line could be one constant, so only the file's name can say that a comma sets off a value.
-        for dialect in map(Dialect, ";," * is_csv):
-            if 2 * sum(len(cells_or_line(dialect, line)) > 1 for line in sample) >= len(sample):
+        # Any line could be one constant, so it takes the file's name or its fractions to say that it has columns.
+        for dialect in map(Dialect, ";,"):
+            rows = [cells_or_line(dialect, line) for line in sample]
+            split = sum(len(row) > 1 if is_csv else _has_fraction(row) for row in rows)
+            if 2 * split >= max(sum(map(bool, rows)), 1) or _has_empty_column(sample, rows, dialect.separator):
                 return dialect
         if is_csv and any(line.startswith('"') for line in sample):
             return Dialect(quoted=True)
@@ -100,6 +102,15 @@ def _fit(rows: list[list[str]], arity: int) -> tuple[int, int]:
     """How many rows fit, and how many of those have no other separator left inside an argument."""
     fitting = [row for row in rows if is_row(row, arity)]
     return len(fitting), sum(not _ANY_SEPARATOR.search("".join(row[:arity])) for row in fitting)
+
+
+def _has_fraction(row: list[str]) -> bool:
+    return len(row) == 2 and len(row[1]) > 1 and 0 <= number_in(row[1]) <= 1 and not row[1].isdigit()
+
+
+def _has_empty_column(sample: list[str], rows: list[list[str]], separator: str) -> bool:
+    """A spreadsheet ends each line with a separator if a cell beside the only column was ever used."""
+    return all(line.rstrip(BLANKS).endswith(separator) and len(row) < 2 for line, row in zip(sample, rows, strict=True))
 
 
 def _is_quoted(rows: list[list[str]]) -> bool:

@@ -21,7 +21,6 @@ from psl_lsp.model.data.dialects import (
     dialect_of,
     is_row,
     other_readings,
-    other_separator,
 )
 from psl_lsp.model.data.rows import number_in
 
@@ -35,6 +34,7 @@ _VALUE_NAME = re.compile(
     r"(?i)(?<![a-z])(?:[pvw]|val|(?:truth)?value|truth|score|prob(?:ability)?|weight|belief|conf(?:idence)?"
     r"|sim(?:ilarity)?|rating|label|degree|strength)s?(?![a-z])"
 )
+_NO_NUMBER = re.compile(r"(?i)na|nan|null|none|missing|unknown|true|false|yes|no|high|low")
 _COLUMN_NAME = re.compile(
     r"(?i)(?:\w*[_ ]id|id|name|arg(?:ument)?|col(?:umn)?|source|target|src|dst|from|to|user|item|person|node|entity"
     r"|subject|object|label|category)[_ ]?[0-9]?"
@@ -73,8 +73,19 @@ def layout_of(sample: list[str], predicate: Predicate, path: Path) -> Layout:
     is_title = _stands_apart(sample, rows, heading) and " " in sample[heading].strip()
     if is_title or _resembles_header(rows[heading:], predicate) or (is_csv and _stands_out(rows[heading:])):
         return Layout(dialect, width, heading, "likely")
-    has_only_words = all(map(_WORDS.fullmatch, rows[heading])) and _is_unlike(rows[heading], rows[heading + 1 :])
-    return Layout(dialect, width, heading, "possible" if has_only_words else "no")
+    has_words = all(" " in cell or _WORDS.fullmatch(cell) for cell in rows[heading])
+    is_possible = has_words and _is_unlike(rows[heading], rows[heading + 1 :])
+    return Layout(dialect, width, heading, "possible" if is_possible else "no")
+
+
+def differs_in_form(row: list[str], below: list[list[str]]) -> bool:
+    """Whether, in some column, the row alone has a capital or a space, or it alone has no digit."""
+    marks = (lambda cell: cell[:1].isupper(), lambda cell: " " in cell, lambda cell: not _DIGIT.search(cell))
+    below = [other for other in below if len(other) == len(row)]
+    columns = zip(row, *below, strict=True)
+    return len(below) > 2 and any(
+        mark(own) and not any(map(mark, others)) for own, *others in columns for mark in marks
+    )
 
 
 def _check_last_argument(rows: list[list[str]], arity: int) -> None:
@@ -108,9 +119,17 @@ def _header(rows: list[list[str]], predicate: Predicate) -> int | None:
         elif _is_unlike(row, below) and (not below or _has_valid(below, len(row), predicate)):
             named_value = len(row) == arity + 1 and (_VALUE_NAME.search(row[-1]) or row[-1].upper() == predicate.key)
             named_columns = below and all(map(_COLUMN_NAME.fullmatch, row[:arity]))
-            if named_value or named_columns or _heads_numbers(row, below) > 1:
+            if named_value or named_columns or _heads_numbers(row, below) > 1 or _names_columns(row, below, arity):
                 return index
     return None
+
+
+def _names_columns(row: list[str], below: list[list[str]], arity: int) -> bool:
+    """Whether a row with a word above the values is no atom with a bad value, to judge by its arguments."""
+    if len(row) != arity + 1 or not _WORDS.fullmatch(row[-1]) or _NO_NUMBER.fullmatch(row[-1]):
+        return False
+    first, *others = arguments = [cells[:arity] for cells in [row, *below]]
+    return len(others) > 2 and (_stands_out(arguments) or differs_in_form(first, others))
 
 
 def _has_valid(rows: list[list[str]], width: int, predicate: Predicate) -> bool:
@@ -162,10 +181,10 @@ def _title_length(sample: list[str], rows: list[list[str]], width: int, arity: i
         words = row[0].split()
         if len(row) > 1 or not constants.isdisjoint([*words, *row]):
             break
-        if _stands_apart(sample, rows, index):
-            if any(len(cells) == width and is_row(cells, arity) for _, cells in other_readings(line)):
-                break
-        elif arity == 1 or len(words) == 1 or other_separator(line, arity):
+        readings = [cells for _, cells in other_readings(line) if len(cells) == width]
+        if any(width == arity or 0 <= number_in(cells[-1]) <= 1 for cells in readings):
+            break
+        if (arity == 1 or len(words) == 1) and not _stands_apart(sample, rows, index):
             break
     return 0
 

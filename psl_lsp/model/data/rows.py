@@ -21,7 +21,7 @@ UNPAIRED_QUOTES = "The quotes in this row do not enclose whole columns."
 class Rows:
     """`codes[i]` indexes `constants[i]`, which are those of argument `i`. `places` lead back to the rows' locations.
 
-    If it `may_have_header`, nothing in the file itself tells whether its first row is one.
+    If it `may_have_header`, the other sources may tell whether its first row is one.
     """
 
     constants: list[Sequence[str]]
@@ -120,7 +120,9 @@ class RowReader:
             self._note_decimal_comma(column, values, places)
         bad = np.flatnonzero(~((values >= 0) & (values <= 1)))
         advice = ""
-        if len(values) > 1 and np.isnan(values).all():
+        if len(bad) and column.cell(bad[0]).endswith("%"):
+            advice = " Write a percentage such as 85% as 0.85."
+        elif len(values) > 1 and np.isnan(values).all():
             advice = " The columns may be in another order."
         elif len(values) > 1 and len(bad) == 1 and places[bad[0]] == 0:
             advice = " If this row is a header, delete it."

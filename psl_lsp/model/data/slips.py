@@ -11,12 +11,14 @@ from psl_lsp.arrays import Ints
 from psl_lsp.diagnostics import Diagnostic, shortened
 from psl_lsp.model.config import Predicate
 from psl_lsp.model.data.constants import Coding
+from psl_lsp.model.data.layout import differs_in_form
 from psl_lsp.model.data.packing import tab_terminated
 from psl_lsp.model.data.rows import Part, RowReader, Rows
 from psl_lsp.syntax.tokens import quote
 
 # Among fewer, it may be chance that only the first row has unknown constants.
 _LEAST_KNOWN_CELLS = 6
+_COMPARED_ROWS = 100
 
 _SPACES = "The constant `{}` includes the spaces beside the tab."
 _INVISIBLE = "The constant `{}` includes an invisible character."
@@ -63,7 +65,7 @@ def header_doubt(predicate: Predicate) -> str:
 
 
 def unknown_first_rows(parts: list[Part], coding: Coding) -> Iterator[Diagnostic]:
-    """A first row of words that no other row has, above constants that other sources all have, looks like a header."""
+    """A first row of words that no other row has looks like a header, if the rows below are known or look different."""
     suspects = {part: coding.arguments(part.rows) for part in parts if part.rows.may_have_header}
     if not suspects:
         return
@@ -79,5 +81,10 @@ def unknown_first_rows(parts: list[Part], coding: Coding) -> Iterator[Diagnostic
         holders[np.concatenate(codes)] += 1
     for part, arguments in suspects.items():
         first, rest = arguments[0], arguments[1:]
-        if rest.size >= _LEAST_KNOWN_CELLS and not holders[first].any() and (holders[rest] > 1).all():
-            yield Diagnostic("bad-data-row", "warning", header_doubt(part.predicate), part.location(0))
+        doubt = header_doubt(part.predicate)
+        if holders[first].any() or any(found.message == doubt for found in part.rows.diagnostics):
+            continue
+        row, *below = [[coding.constants[code] for code in codes] for codes in arguments[:_COMPARED_ROWS].tolist()]
+        is_known = rest.size >= _LEAST_KNOWN_CELLS and (holders[rest] > 1).any(axis=1).all()
+        if is_known or differs_in_form(row, below):
+            yield Diagnostic("bad-data-row", "warning", doubt, part.location(0))

@@ -42,7 +42,7 @@ def read_text_file(path: Path, predicate: Predicate, advance: Callable[[float], 
         line += _read_chunk(chunk, line, layout, reader)
         advance(end / len(text))
     rows = with_first_slip(reader, layout.width)
-    return replace(rows, may_have_header=layout.header == "possible" and rows.complete)
+    return replace(rows, may_have_header=layout.header != "no" and rows.complete)
 
 
 class _Lines:
@@ -106,7 +106,12 @@ def _read_chunk(chunk: str, first_line: int, layout: Layout, reader: RowReader) 
     widths += np.fromiter(map(bool, lines), np.bool_, count)
     fitting = widths == width
     misfits = np.flatnonzero(~fitting & (widths > 0))
-    reader.reject(misfits, places, lambda row: _misfit(lines[row], layout, reader.predicate))
+
+    def reason(row: int) -> str:
+        is_title = places[row] == 0 and widths[row] == 1 and fitting.any()
+        return _misfit(lines[row], layout, reader.predicate) + " If this line is a title, delete it." * bool(is_title)
+
+    reader.reject(misfits, places, reason)
     if columns := split_columns("\n".join(compress(lines, fitting.tolist())), width, range(width)):
         reader.add(columns, places[fitting])
     return count
