@@ -1,5 +1,7 @@
 """The two sides of an atom's explanation, and what an observation pushes."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from psl_lsp.diagnostics import counted, listed
@@ -18,14 +20,18 @@ _QUESTIONS = {
 }
 
 
-def sides(narrator: Narrator, atom: int, per_group: int) -> tuple[Side, Side]:
+def sides(narrator: Narrator, atom: int, per_group: int, worded_groups: int | None) -> tuple[Side, Side]:
     """The downward side and the upward one."""
-    view = narrator.vocabulary.atom(atom)
+    view, rules = narrator.vocabulary.atom(atom), narrator.inference.grounding.rules
     down, up = (narrator.incidence.pressures(atom, direction) for direction in ("down", "up"))
 
     def side(own: Pressures, opposing: Pressures) -> Side:
-        groups = [_group(narrator, atom, own, number, per_group) for number in narrator.rule_numbers(own.rows)]
+        by_rule = {number: own.of_rule(rules[number]) for number in narrator.rule_numbers(own.rows)}
+        groups = [_group(narrator, number, pressures) for number, pressures in by_rule.items()]
         groups.sort(key=lambda group: (-group.force, not group.active))
+        for rank, group in enumerate(groups[:worded_groups]):
+            pressures = by_rule[group.rule.number]
+            groups[rank] = replace(group, reasons=narrator.reasons(atom, pressures, pressures.strongest(per_group)))
         force = float(own.forces.sum())
         bound_force = max(float(opposing.forces.sum()) - force, 0.0) if _is_at_bound(view, own.direction) else 0.0
         answer = _answer(view, own.direction, groups, bound_force)
@@ -49,9 +55,8 @@ def pushes(narrator: Narrator, atom: int) -> Page[Push]:
     return Page(tuple(items), 0, len(pushed))
 
 
-def _group(narrator: Narrator, atom: int, all_pressures: Pressures, number: int, shown: int) -> ReasonGroup:
+def _group(narrator: Narrator, number: int, pressures: Pressures) -> ReasonGroup:
     inference = narrator.inference
-    pressures = all_pressures.of_rule(inference.grounding.rules[number])
     return ReasonGroup(
         rule=narrator.rulebook.view(number),
         count=len(pressures.rows),
@@ -59,7 +64,7 @@ def _group(narrator: Narrator, atom: int, all_pressures: Pressures, number: int,
         violated=int(inference.violated[pressures.rows].sum()),
         force=float(pressures.forces.sum()),
         cost=float(inference.costs[pressures.rows].sum()),
-        reasons=narrator.reasons(atom, pressures, pressures.strongest(shown)),
+        reasons=(),
     )
 
 

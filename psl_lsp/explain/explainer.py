@@ -45,10 +45,11 @@ class Explainer:
         self._telling = lru_cache(maxsize=4096)(lambda rule, limit: telling_atoms(inference, rule, limit))
         self._glances = cached(self._glance, 4096)
 
-    def explain(self, atom: str, per_group: int = 3) -> Explanation:
+    def explain(self, atom: str, per_group: int = 3, worded_groups: int | None = None) -> Explanation:
+        """With `worded_groups`, only that many groups of each side, the strongest, come with their first reasons."""
         number = self._number(atom)
         view, known = self._narrator.vocabulary.atom(number), self._narrator.certainty.known_range(number)
-        down, up = sides(self._narrator, number, per_group)
+        down, up = sides(self._narrator, number, per_group, worded_groups)
         sentence = self._narrator.vocabulary.sentence(view)
         return Explanation(view, sentence, known, down, up, pushes(self._narrator, number))
 

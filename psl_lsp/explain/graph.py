@@ -6,8 +6,7 @@ import numpy as np
 
 from psl_lsp.explain.cases import Case
 from psl_lsp.explain.narrator import Narrator
-from psl_lsp.explain.pressures import duals_of
-from psl_lsp.explain.ranking import greatest
+from psl_lsp.explain.pressures import duals_of, strongest
 from psl_lsp.explain.raw import ground_rule_view
 from psl_lsp.explain.views import AtomView, Edge, Graph
 
@@ -19,8 +18,7 @@ def graph_around(narrator: Narrator, centres: Sequence[int], per_atom: int) -> G
     chosen: dict[int, None] = {}
     for rows, coefficients in rows_by_centre.values():
         forces = np.abs(duals_of(inference, rows) * coefficients)
-        scores = np.where(inference.active[rows], forces, inference.excesses[rows])
-        chosen |= dict.fromkeys(rows[greatest(scores, per_atom)].tolist())
+        chosen |= dict.fromkeys(rows[strongest(inference, rows, forces, per_atom)].tolist())
 
     cases = [narrator.case(row) for row in chosen]
     views = {centre: narrator.vocabulary.atom(centre) for centre in centres}

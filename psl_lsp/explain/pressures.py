@@ -33,9 +33,7 @@ class Pressures:
     forces: Floats
 
     def strongest(self, count: int) -> Ints:
-        """Positions in these arrays: the active rows by force, and then the others, nearest to binding first."""
-        scores = np.where(self.inference.active[self.rows], self.forces, self.inference.excesses[self.rows])
-        return greatest(scores, count)
+        return strongest(self.inference, self.rows, self.forces, count)
 
     def of_rule(self, rule: GroundedRule) -> "Pressures":
         part = slice(*np.searchsorted(self.rows, [rule.rows.start, rule.rows.stop]))
@@ -88,6 +86,11 @@ class Incidence:
         keys += np.arange(len(keys))
         keys.sort()
         return keys.astype(np.int32), starts_of(np.bincount(problem.atoms, minlength=problem.atom_count))
+
+
+def strongest(inference: Inference, rows: Ints, forces: Floats, count: int) -> Ints:
+    """Positions among the rows: the active ones by force, and then the others, nearest to binding first."""
+    return greatest(np.where(inference.active[rows], forces, inference.excesses[rows]), count)
 
 
 def duals_of(inference: Inference, rows: Ints | slice) -> Floats:

@@ -1,6 +1,5 @@
 """A ground rule as it is written, with values, and the arithmetic that leads from them to its cost."""
 
-
 from psl_lsp.diagnostics import counted
 from psl_lsp.explain.cases import Case, Part
 from psl_lsp.explain.numbers import decimals, force_text

@@ -48,7 +48,8 @@ class AtomView:
     """`label` is the atom in its author's words, if it has any, and `words` is its value in graded words.
 
     `place` is its data row. An atom that the user added has none, and neither has an unlisted one, which is 0.
-    `undecided` is None until the explainer has been asked for the atom's range or for all undecided atoms.
+    `undecided` is None until the explainer has been asked for the atom's range or for all undecided atoms. In a very
+    large tie, only its range may tell.
     """
 
     atom: str

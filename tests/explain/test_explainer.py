@@ -192,3 +192,11 @@ def test_a_decision_is_named_as_one_and_has_no_place(line):
 def test_a_question_about_nothing_is_a_usage_error(line, ask):
     with pytest.raises(psl_lsp.UsageError):
         ask(line.explainer)
+
+
+def test_weaker_groups_can_come_without_their_reasons(tmp_path):
+    explainer = solved(tmp_path, "1: Wet(D) >= 0.6 ^2\n3: Wet(D) >= 0.7 ^2\n9: !Wet(D)", {}, {"Wet/1": "mo"}).explainer
+    whole, brief = (explainer.explain("Wet(mo)", worded_groups=count).up.groups for count in (None, 1))
+    assert [(group.rule.number, len(group.reasons)) for group in brief] == [(1, 1), (0, 0)]
+    assert [group.force for group in brief] == [group.force for group in whole]
+    assert whole[1].reasons

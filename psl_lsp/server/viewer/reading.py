@@ -20,9 +20,12 @@ from psl_lsp.server.viewer.protocol import MAX_PAGE, Subject
 
 Params = Mapping[str, Any]
 
+# An atom may be in a thousand rules. The panel asks for the reasons of the weaker ones when they are wanted.
+_WORDED_GROUPS = 30
+
 READERS: dict[str, Callable[[Explainer, Params], object]] = {
     "atoms": lambda explainer, params: explainer.atoms(_query(params), *page_of(params)),
-    "explanation": lambda explainer, params: explainer.explain(params["atom"]),
+    "explanation": lambda explainer, params: explainer.explain(params["atom"], worded_groups=_WORDED_GROUPS),
     "reasons": lambda explainer, params: explainer.reasons(
         params["atom"], params["rule"], params["direction"], *page_of(params)
     ),
