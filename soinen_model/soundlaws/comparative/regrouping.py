@@ -14,10 +14,12 @@ from soinen_model.soundlaws.comparative.alphabet import NONE, Flags
 from soinen_model.soundlaws.comparative.analysis import Analysis
 from soinen_model.soundlaws.comparative.columns import MISSING
 from soinen_model.soundlaws.comparative.description import Account, Description
+from soinen_model.soundlaws.comparative.direction import RARITY_IN_USE
 
 _RIVALS = 3
 _LEAST_GROUP = 3
 _LEAST_SHARE = 0.05
+_LEAST_TO_NAME = 0.2
 _HOPELESS, _HOPELESS_PER_COLUMN = 10.0, 0.3
 
 
@@ -32,7 +34,7 @@ class Move(NamedTuple):
 def regrouped(analysis: Analysis, hopeless: set[Move]) -> Indices:
     """The rarest proto-sounds go first, and each gives up one group at most. Clear failures are added to `hopeless`."""
     protos, description = analysis.sites.protos.copy(), Description(analysis)
-    accounts: dict[int, Account] = {}
+    rarities, accounts = analysis.columns.alphabet.rarities, dict[int, Account]()
     for source in sorted(np.unique(protos).tolist(), key=np.bincount(protos).__getitem__):
         own, best, saving = protos == source, None, 0.0
         proposed = *_moves_to_reflexes(analysis, own, source), *_moves_of_correspondences(analysis, own, source)
@@ -41,19 +43,22 @@ def regrouped(analysis: Analysis, hopeless: set[Move]) -> Indices:
             accounts |= {proto: description.of(proto, protos == proto) for proto in {*move[:2]} - accounts.keys()}
             before = accounts[source], accounts[move.target]
             after = description.of(source, own & ~moved), description.of(move.target, before[1].chosen | moved)
-            saved = round(description.cost_of_both(*before) - description.cost_of_both(*after), 6)
+            # The laws that the search finds vary by luck, the more so in a large group. A rarer sound must beat that.
+            doubt = RARITY_IN_USE * moved.sum() * max(0, rarities[move.target] - rarities[source])
+            saved = round(description.cost_of_both(*before) - description.cost_of_both(*after) - doubt, 6)
             if saved > saving:
                 best, saving = after, saved
             elif saved < -_HOPELESS - _HOPELESS_PER_COLUMN * moved.sum():
                 hopeless.add(move)
-        for account in _better_named(description, *best) if best else ():
+        for account in _better_named(description, *best, own.sum()) if best else ():
             protos[account.chosen], accounts[account.proto] = account.proto, account
     return protos
 
 
-def _better_named(description: Description, source: Account, target: Account) -> tuple[Account, Account]:
-    """Of two proto-sounds that become one, either may be the older."""
-    if not source.chosen.any() and NONE not in (source.proto, target.proto):
+def _better_named(description: Description, source: Account, target: Account, size: int) -> tuple[Account, Account]:
+    """Of two proto-sounds that become one, either may be the older, unless the source had a small `size`."""
+    is_merger = not source.chosen.any() and NONE not in (source.proto, target.proto)
+    if is_merger and size > _LEAST_TO_NAME * target.chosen.sum():
         renamed = description.of(source.proto, target.chosen)
         if round(renamed.cost - target.cost, 6) < 0:
             return renamed, description.of(target.proto, source.chosen)
