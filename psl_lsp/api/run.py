@@ -15,7 +15,7 @@ from psl_lsp.engine.solver import solve
 from psl_lsp.engine.warming import still_grounded, warm_start
 from psl_lsp.executors import IN_PLACE, Where
 from psl_lsp.lint.check import checks_of
-from psl_lsp.lint.data import constraint_conflict, undecided_target
+from psl_lsp.lint.data import constraint_conflict, lookalike_constants, undecided_target
 from psl_lsp.lint.data_stage import Grounded, check_data, ground_sound_rules, left_out
 from psl_lsp.lint.text_stage import SoundRules, check_text
 from psl_lsp.model.data import load_facts
@@ -136,6 +136,7 @@ def run(
         summary["metrics"] = scores
     diagnostics += constraint_conflict.among_observations(grounded)
     diagnostics += undecided_target.untouched(model, grounding)
+    diagnostics += check_data(grounded, [lookalike_constants.CHECK])
     diagnostics = list(map(placed_in_files, diagnostics))
     return Run(model, facts, Inference(decided.model, grounding, solution), decided.effect, summary, diagnostics)
 
@@ -143,7 +144,7 @@ def run(
 def model_with_config(model: Model) -> Model:
     """Raises `ModelError` if it has none, or several."""
     if model.config is None:
-        raise ModelError([_no_config(model)])
+        raise ModelError(_no_config(model))
     return model
 
 
@@ -156,17 +157,19 @@ def _checked_text(model: Model) -> tuple[SoundRules, list[Diagnostic]]:
         for diagnostic in found
     ]
     if model.config is None:
-        raise ModelError([_no_config(model), *errors_in(diagnostics)])
+        raise ModelError(dict.fromkeys([*_no_config(model), *errors_in(diagnostics)]))
     return sound, diagnostics
 
 
-def _no_config(model: Model) -> Diagnostic:
+def _no_config(model: Model) -> list[Diagnostic]:
+    if unreadable := [found for found in model.diagnostics if found.code == "unreadable-file"]:
+        return unreadable
     if model.candidates:
         names = listed([f"`{candidate.name}`" for candidate in model.candidates], "or")
         message = f"The data of these rules could be in {names}. Choose one, with `--data` on the command line."
     else:
         message = "These rules have no data. Put a `.data` file, or a JSON or YAML config that names them, beside them."
-    return Diagnostic("missing-file", "error", message, Location(model.path))
+    return [Diagnostic("missing-file", "error", message, Location(model.path))]
 
 
 def _with_suspicion(error: Diagnostic, effect: Effect) -> Diagnostic:

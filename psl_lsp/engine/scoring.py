@@ -87,7 +87,9 @@ def criterion_of(model: Model, facts: Facts, metric: str | None = None) -> Crite
     """The config's primary evaluation, or else its first, gives the predicate and the default metric."""
     labelled = {table.predicate.key: table for table in labelled_tables(facts)}
     if not labelled:
-        raise UsageError(f"No target of the `{model.split}` split has a truth value. List some under `truth`.")
+        stray = (found.message for found in facts.diagnostics if found.code == "truth-without-target")
+        cause = next(stray, "List some under `truth`.")
+        raise UsageError(f"No target of the `{model.split}` split has a truth value. {cause}")
     families = {name: family for family, names in METRICS.items() for name in names}
     if metric is not None and metric not in families:
         raise UsageError(f"`{metric}` is no metric. Expected {listed([f'`{name}`' for name in families], 'or')}.")

@@ -114,7 +114,8 @@ def _rules_of(path: Path, read: Reader) -> frozenset[Path] | None:
     try:
         return _rules_named_in(read(path)) if is_config_file(path) else None
     except ModelError:
-        return None
+        # It stays a candidate, so that the user hears why it cannot be read.
+        return frozenset()
 
 
 @lru_cache(maxsize=20_000)
@@ -124,7 +125,8 @@ def _is_config_on_disk(path: Path, stamp: tuple[int, ...]) -> bool:
     try:
         return (len(head) <= SHORT_FILE or starts_like_config(head)) and is_psl_config(read_source(path))
     except ModelError:
-        return is_psl_config(Source(path, head))
+        # Without its NUL bytes, UTF-16 shows enough of its text.
+        return is_psl_config(Source(path, head.replace("\0", "").lstrip("\ufffd")))
 
 
 @cached_per_file(1000)

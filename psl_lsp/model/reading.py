@@ -22,6 +22,9 @@ _KEYS = {*RUNTIME_KEYS, *DATA_FILE_KEYS}
 _OPENING = re.compile(rf"""(?:[\s\ufeff{{]++|{COMMENT}|---|%YAML.*)*+["']?(?:{"|".join(_KEYS)})["']?\s*:""")
 _PREDICATES_KEY = re.compile(r"""predicates["']?\s*:""")
 _SIGNATURE = re.compile(rf"{NAME}/[0-9]+")
+# These tell a config whose structure is lost, as after indenting with tabs or mistyping `predicates`.
+_DATA_DECLARATION = re.compile(rf"(?m)^[^\S\n]*+{NAME}/[0-9]+[^\S\n]*+:\s*+(?:open|closed)\b")
+_FIRST_DECLARATION = re.compile(rf"""(?im)^predicates\s*+:(?:\s++|#.*+)*+["']?{NAME}/[0-9]+["']?\s*+:""")
 
 
 @cached_per_file(16)
@@ -55,6 +58,8 @@ def is_psl_config(source: Source) -> bool:
         return False
     if len(source.text) > SHORT_FILE and not starts_like_config(source.text):
         return False
+    if (_DATA_DECLARATION if source.path.suffix.lower() == ".data" else _FIRST_DECLARATION).search(source.text):
+        return True
     if not _PREDICATES_KEY.search(source.text):
         return False
     root = parse_tree(source).root

@@ -52,6 +52,10 @@ def unexpected(tokens: Sequence[Token], index: int, accepted: Collection[str]) -
         return MistakeError(span_of(tokens[index]), "Expected `==` to compare two terms.")
     if found == "==" and "RELATION" in accepted:
         return MistakeError(span_of(tokens[index]), "Expected `=` between two sums. `==` compares two terms.", "=")
+    if previous and found == "," and _is_decimal_comma(tokens[index - 1 : index + 2]):
+        number = f"{previous}.{tokens[index + 1]}"
+        span = span_of(previous).through(span_of(tokens[index + 1]))
+        return MistakeError(span, f"Expected `{number}`, which is how PSL writes this number.", number)
     if previous and (mistake := _after(previous, found, accepted)):
         return mistake
     if found is None:
@@ -149,6 +153,11 @@ def _is_arithmetic(tokens: Sequence[Token], connective: int) -> bool:
     """A number within parentheses may be a constant without its quotes."""
     beside = tokens[max(connective - 1, 0) : connective + 2]
     return any(token.type == "NUMBER" for token in beside) or any(token.type in _ARITHMETIC for token in tokens)
+
+
+def _is_decimal_comma(tokens: Sequence[Token]) -> bool:
+    digits = [span_of(token) for token in tokens[::2] if token.isdecimal()]
+    return len(digits) == 2 and digits[0].end + 1 == digits[1].start
 
 
 def _is_term(tokens: Sequence[Token]) -> bool:

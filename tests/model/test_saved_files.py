@@ -154,6 +154,43 @@ def test_the_encoding_of_an_accent_changes_no_decision(tmp_path, in_data, typed)
     assert not session.decisions
 
 
+@pytest.mark.parametrize(
+    ("name", "saved", "code"),
+    [
+        ("m.data", b"predicates:\n\tA/1: open\n", "bad-config"),
+        ("m.data", b"predicates:\nA/1: open\n", "bad-config"),
+        ("m.data", b"predicate:\n  A/1: open\n", "bad-config"),
+        ("m.data", "predicates:\n  A/1: open\n".encode("utf-16"), "unreadable-file"),
+        ("m.data", "# Zoë\npredicates:\n  A/1: open\n".encode("cp1252"), "unreadable-file"),
+        ("c.yaml", b"rules: m.psl\npredicates:\n\tA/1:\n\t\ttargets: [[a]]\n", "bad-config"),
+    ],
+)
+def test_a_badly_saved_config_is_reported_and_not_passed_over(tmp_path, name, saved, code):
+    (tmp_path / "m.psl").write_bytes(b"1: !A(X)\n")
+    (tmp_path / name).write_bytes(saved)
+    with pytest.raises(psl_lsp.ModelError) as refusal:
+        psl_lsp.infer(tmp_path / "m.psl")
+    for found in (refusal.value.diagnostics, psl_lsp.check(tmp_path)):
+        assert {(error.code, error.location.path.name) for error in errors_in(found)} == {(code, name)}
+
+
+def test_a_decimal_comma_in_a_coefficient_has_a_fix(tmp_path):
+    (tmp_path / "m.psl").write_bytes(b"1: A(X) <= 0,25 * B(X)\n")
+    [found] = psl_lsp.check(tmp_path)
+    assert [edit.text for edit in found.fixes[0].edits] == ["0.25"]
+
+
+def test_a_run_points_out_rows_that_another_letter_case_keeps_out_of_a_rule(tmp_path):
+    path = write_model(tmp_path, "1: !Seen(X) -> !Met(X)", {"Seen/1": "Al; bo"}, {"Met/1": "al; bo"})
+    assert "lookalike-constants" in {found.code for found in psl_lsp.infer(path).diagnostics}
+
+
+def test_learning_names_truth_that_fits_no_target(tmp_path):
+    path = write_model(tmp_path, "1: !Met(X)", {}, {"Met/1": "al"})
+    with pytest.raises(psl_lsp.UsageError, match="is not a target"):
+        psl_lsp.learn(path, truth={"Met": {"Al": 1}})
+
+
 def test_counts_in_place_of_values_are_refused_from_their_first_line(tmp_path):
     facts = load(tmp_path, observations="".join(f"story\t{user}\t{1 + (user % 3 == 2)}\n" for user in range(90)))
     assert findings(facts)[0] == ("bad-data-row", "error", 3)

@@ -29,7 +29,8 @@ def command(models: tuple[Path, ...], cluster: str | None, as_json: bool) -> Non
     rows: dict[str, list[float]] = defaultdict(list)
     for model, summary in zip(models, summaries, strict=True):
         if "metrics" not in summary:
-            raise UsageError(f"No target of `{model}` has a truth value. List some under `truth`.")
+            advice = "List some under `truth`, or see why they do not count with `psl-lsp check`."
+            raise UsageError(f"No target of `{model}` has a truth value. {advice}")
         if summary["status"] != "optimal":
             click.secho(f"The solver was stopped short on {printable(str(model))}.", fg="yellow", err=True)
         for predicate, scores in summary["metrics"].items():

@@ -28,8 +28,9 @@ def lookalike(facts: Facts, predicate: Predicate, arguments: Sequence[str]) -> i
     return next((atom for variant in variants if (atom := facts.find(predicate.key, variant)) is not None), None)
 
 
+@lru_cache(maxsize=1)
 def has_lookalikes(facts: Facts) -> bool:
-    return 0 < len(_spellings(facts)) < len(facts.constants)
+    return len(facts.constants) <= _MAX_CONSTANTS and len(set(map(_look, facts.constants))) < len(facts.constants)
 
 
 def lookalike_pairs(facts: Facts, first: Ints, second: Ints) -> list[tuple[str, str]]:
@@ -66,4 +67,4 @@ def _looks(facts: Facts) -> Ints:
 def _look(constant: str) -> str:
     """Without letter case, the kind of spaces, clutter, and the zeros around a whole number."""
     text = " ".join(constant.casefold().split()).strip(_CLUTTER)
-    return number[1] if (number := _WHOLE_NUMBER.fullmatch(text)) else text
+    return number[1] if text[:1].isdigit() and (number := _WHOLE_NUMBER.fullmatch(text)) else text
