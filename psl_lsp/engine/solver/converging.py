@@ -22,6 +22,7 @@ from psl_lsp.engine.solver.watch import Watch
 BELIEF_PRECISION = 1e-11
 # In units of a typical weight. The last digits come slowly, and no threshold depends on them.
 FORCE_PRECISION = 1e-9
+ROUNDING_PER_TERM = 1e-14
 
 
 def solve_by_iteration(part: Part, watch: Watch) -> Point:
@@ -35,9 +36,11 @@ def solve_by_iteration(part: Part, watch: Watch) -> Point:
 
 
 def _converge(part: Part, gap: float, violation: float, watch: Watch) -> Point:
+    # Where the optimum costs nothing, the gap that is left is the rounding of a sum over all terms.
+    rounding = min(ROUNDING_PER_TERM * len(part.terms), ACCURACY / 20)
     goal = Goal(
         relative_gap=gap,
-        absolute_gap=violation / 10 * part.terms.typical_weight(),
+        absolute_gap=max(violation / 10, rounding) * part.terms.typical_weight(),
         max_violation=violation,
         settled=violation / 100,
         spare_steps=100,
