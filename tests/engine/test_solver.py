@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.optimize import isotonic_regression
 
 from psl_lsp.engine import solver
 from psl_lsp.engine.solver import exact, search, solve, threads
@@ -244,6 +245,14 @@ def test_iterating_finds_the_same_beliefs_and_forces_by_itself(seed, monkeypatch
     assert solution.status == "optimal"
     assert solution.beliefs == pytest.approx(expected.beliefs, abs=1e-7)
     assert solution.duals == pytest.approx(expected.duals, abs=1e-5)
+
+
+def test_a_long_chain_of_constraints_is_solved_to_the_last_digits():
+    readings = (np.linspace(0, 1, 6000) + np.random.default_rng(0).normal(0, 0.2, 6000)).clip(0, 1)
+    rows = [row({day: 1}, -reading, 1, squared=True, equality=True) for day, reading in enumerate(readings)]
+    rows += [row({day: 1, day + 1: -1}, 0, HARD) for day in range(len(readings) - 1)]
+    beliefs = solve(problem_of(len(readings), *rows)).beliefs
+    assert beliefs == pytest.approx(isotonic_regression(readings).x, abs=1e-8)
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -24,6 +24,7 @@ EXACT_ROWS = 22_000
 EXACT_PART_TERMS = 2000
 ITERATIVE_PART_TERMS = 30_000
 SETTLED = 1e-4
+SETTLING_SHARE = 0.3
 # Coefficients times steps, about a tenth of a second, that any problem may spend on letting its beliefs settle.
 SPARE_WORK = 30_000_000
 # The iterative method aims a little within what the certificate asks.
@@ -95,6 +96,7 @@ def _solve_iteratively(
         absolute_gap=MARGIN * GAP_PER_WEIGHT * (largest_weight(problem) or 1.0),
         max_violation=MARGIN * _allowed_violation(problem, merging),
         settled=SETTLED,
+        settling_share=SETTLING_SHARE,
         spare_steps=spare_work // (len(terms.matrix.values) + 10_000),
         term_share=1 / max(len(terms), 1),
     )

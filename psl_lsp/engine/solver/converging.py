@@ -1,6 +1,7 @@
 """The iterative method, taken to the last digits. It needs no factorisation, which is dense for a tangled problem."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,37 +20,45 @@ from psl_lsp.engine.solver.threads import in_turn
 from psl_lsp.engine.solver.ties import least_beliefs, least_duals
 from psl_lsp.engine.solver.watch import Watch
 
-BELIEF_PRECISION = 1e-11
-# In units of a typical weight. The last digits come slowly, and no threshold depends on them.
-FORCE_PRECISION = 1e-9
-ROUNDING_PER_TERM = 1e-14
+
+class Precision(NamedTuple):
+    """The gap and the violation that must be reached, and the stillness that is then sought for as many steps again."""
+
+    required: float
+    settled: float
+
+
+# Where weights lie far apart, rounding allows little more than what is required here.
+BELIEFS = Precision(ACCURACY / 10, settled=1e-13)
+# The last digits of forces come slowly, and no threshold depends on them.
+FORCES = Precision(ACCURACY / 10, settled=1e-8)
 
 
 def solve_by_iteration(part: Part, watch: Watch) -> Point:
-    found = _converge(part, BELIEF_PRECISION, BELIEF_PRECISION, watch)
+    found = _converge(part, BELIEFS, 1.0, watch)
     if watch.expired():
         return found
     moves = free_moves(part.terms, found, ACCURACY)
-    found = Point(least_beliefs(found.beliefs, moves, partial(project, BELIEF_PRECISION, watch)), found.duals)
-    least = Point(found.beliefs, least_duals(part.terms, found, partial(project, FORCE_PRECISION, watch)))
+    found = Point(least_beliefs(found.beliefs, moves, partial(project, BELIEFS, watch)), found.duals)
+    least = Point(found.beliefs, least_duals(part.terms, found, partial(project, FORCES, watch)))
     return least if part.error(least) <= ACCURACY else found
 
 
-def _converge(part: Part, gap: float, violation: float, watch: Watch) -> Point:
-    # Where the optimum costs nothing, the gap that is left is the rounding of a sum over all terms.
-    rounding = min(ROUNDING_PER_TERM * len(part.terms), ACCURACY / 20)
+def _converge(part: Part, precision: Precision, unit: float, watch: Watch) -> Point:
+    """The caller's values are `unit` times the beliefs."""
     goal = Goal(
-        relative_gap=gap,
-        absolute_gap=max(violation / 10, rounding) * part.terms.typical_weight(),
-        max_violation=violation,
-        settled=violation / 100,
-        spare_steps=100,
+        relative_gap=precision.required,
+        absolute_gap=precision.required / 10 * part.terms.typical_weight(),
+        max_violation=precision.required / unit,
+        settled=precision.settled / unit,
+        settling_share=1.0,
+        spare_steps=200,
         term_share=0.0,
     )
     return solve_iteratively(part, None, goal, in_turn, watch)
 
 
-def project(precision: float, watch: Watch, region: Polytope, target: Floats, inside: Floats) -> Floats:
+def project(precision: Precision, watch: Watch, region: Polytope, target: Floats, inside: Floats) -> Floats:
     """The nearest point, found as the optimum of a problem over the unit box."""
     reach = np.linalg.norm(inside - target)
     floors, ceilings = np.maximum(region.floors, target - reach), np.minimum(region.ceilings, target + reach)
@@ -66,7 +75,7 @@ def project(precision: float, watch: Watch, region: Polytope, target: Floats, in
     )
     terms = merge_rows(_distance_problem(scaled, (target - floors) / span)).terms
     whole = Part(terms, connected_components(terms.matrix), np.arange(len(target)), np.arange(len(terms)))
-    return floors + span * _converge(whole, precision, precision / max(span, 1.0), watch).beliefs
+    return floors + span * _converge(whole, precision, max(span, 1.0), watch).beliefs
 
 
 def _distance_problem(region: Polytope, target: Floats) -> Problem:

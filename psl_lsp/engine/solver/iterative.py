@@ -21,9 +21,6 @@ SHORTEST_ROUND = 16
 # A round takes this share of all steps before it.
 ROUND_GROWTH = 0.12
 MAX_STEPS = 200_000
-# The gap says little about an atom under weak forces. So a certified component goes on until its beliefs have settled,
-# for at most this share of its steps so far plus the goal's spare steps.
-SETTLING_SHARE = 0.3
 # A step carries a force across one term, so long chains need many, but they factorise cheaply. After this many steps,
 # and each time that number doubles, the open components are factorised if that costs no more than the steps so far.
 PATIENCE = 1000
@@ -42,8 +39,10 @@ class Goal:
     relative_gap: float
     absolute_gap: float
     max_violation: float
-    # How far a belief may still move in a round.
+    # The gap says little about an atom under weak forces. So a certified component goes on until no belief moves
+    # further than `settled` in a round, for at most a share of its steps so far plus some spare ones.
     settled: float
+    settling_share: float
     spare_steps: int
     # The part of the whole problem's progress that one term stands for.
     term_share: float
@@ -71,7 +70,7 @@ def solve_iteratively(part: Part, start: Point | None, goal: Goal, both: Pairing
     while True:
         tally = search.survey()
         certified = goal.is_met(tally.objectives, tally.gaps, tally.violations)
-        last_steps[certified & np.isinf(last_steps)] = steps * (1 + SETTLING_SHARE) + goal.spare_steps
+        last_steps[certified & np.isinf(last_steps)] = steps * (1 + goal.settling_share) + goal.spare_steps
         finished = is_open & certified & ((tally.movements <= goal.settled) | (steps >= last_steps))
         if finished.any():
             is_open &= ~finished
@@ -99,9 +98,10 @@ def solve_iteratively(part: Part, start: Point | None, goal: Goal, both: Pairing
 
 def _factorise(part: Part, goal: Goal, watch: Watch) -> Point | None:
     """The interior-point method's result, if it is good enough."""
-    point = estimate_by_interior_point(part.terms, 1e-9, watch)
-    if goal.is_met(*part.measures(point)).all():
-        return point
+    if goal.relative_gap > ACCURACY:
+        point = estimate_by_interior_point(part.terms, 1e-9, watch)
+        if goal.is_met(*part.measures(point)).all():
+            return point
     point = solve_by_interior_point(part, watch)
     return point if part.error(point) <= ACCURACY or goal.is_met(*part.measures(point)).all() else None
 

@@ -86,11 +86,12 @@ def widths_alone(moves: Polytope) -> Floats:
 
 def _widths_by_projection(moves: Polytope, doubtful: Flags, width: float, progress: Progress) -> Floats:
     """Between the points that are nearest to a random one and to its opposite. Most that can move do, but not all."""
-    from psl_lsp.engine.solver.converging import project
+    from psl_lsp.engine.solver.converging import Precision, project
 
     target = 3 * width * doubtful * np.random.default_rng(0).choice([-1, 1], len(doubtful))
     origin, watch = np.zeros(len(doubtful)), Watch(progress=progress)
-    points = [project(_PROJECTION_ERROR, watch, moves, way, origin) for way in (target, -target)]
+    precision = Precision(_PROJECTION_ERROR, settled=_PROJECTION_ERROR / 10)
+    points = [project(precision, watch, moves, way, origin) for way in (target, -target)]
     inside = [point for point in points if _overstep(moves, point) <= _PROJECTION_ERROR]
     return np.asarray(np.ptp([origin, *inside], axis=0) - _PROJECTION_ERROR)
 
