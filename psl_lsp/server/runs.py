@@ -157,27 +157,28 @@ class Runs:
 
     async def _explain(self, history: History, attempt: Attempt, results: Results, explained: asyncio.Event) -> None:
         """Fetches all that hovers may ask for. Reviewing can be slow, so the atoms come before it and again after."""
-        number = history.number
+        number, is_large = history.number, history.size > SMALL_MODEL
+        in_spare_time = partial(self.worker.call_in_spare_time, is_brief=not is_large)
+
+        async def fetch_atoms() -> None:
+            first: int | None = 0
+            while first is not None:
+                atoms, first = await in_spare_time(partial(jobs.explain_rules, number, first))
+                results.atoms.update(atoms)
+
         try:
-            await self._fetch_atoms(number, results)
-            is_large = history.size > SMALL_MODEL
+            await fetch_atoms()
             asyncio.get_running_loop().call_later(0 if is_large else _SECONDS_FOR_A_REVIEW, explained.set)
-            found = await self.worker.call_in_spare_time(partial(jobs.review, number), _LULL if is_large else 0)
+            found = await in_spare_time(partial(jobs.review, number), _LULL if is_large else 0)
             attempt.diagnostics = [*attempt.diagnostics, *found]
             self._on_change()
-            await self._fetch_atoms(number, results)
+            await fetch_atoms()
             results.reviewed = True
         except (WorkerError, UsageError) as error:
             self._log(f"The result of `{history.path.name}` could not be explained. {error}")
         finally:
             results.pending = False
             explained.set()
-
-    async def _fetch_atoms(self, number: int, results: Results) -> None:
-        first: int | None = 0
-        while first is not None:
-            atoms, first = await self.worker.call_in_spare_time(partial(jobs.explain_rules, number, first))
-            results.atoms.update(atoms)
 
     async def _forget_the_oldest(self) -> None:
         while len(self.histories) > _MODELS_KEPT:

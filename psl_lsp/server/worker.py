@@ -26,6 +26,7 @@ class Worker:
         self._is_closed = False
         self._turn = asyncio.Lock()
         self._abandoned: asyncio.Task[Any] | None = None
+        """The exchange of a cancelled job that has not stopped yet, and may take long to."""
         self._spare_time_calls: set[asyncio.Task[Any]] = set()
 
     async def call(self, job: Callable[[Progress], R], progress: Progress = silent) -> R:
@@ -35,14 +36,17 @@ class Worker:
         """
         for spare in self._spare_time_calls:
             spare.cancel()
-        return await self._call(job, progress)
+        return await self._call(job, progress, is_brief=False)
 
-    async def call_in_spare_time(self, job: Callable[[Progress], R], lull: float = 0) -> R:
-        """Starts when no other call has come for `lull` seconds. Gives way to each that does, and starts again."""
+    async def call_in_spare_time(self, job: Callable[[Progress], R], lull: float = 0, *, is_brief: bool) -> R:
+        """Starts when no other call has come for `lull` seconds. Gives way to each that does, and starts again.
+
+        A brief job never counts as stuck. If it is slow the machine is busy, and a new process would be slower still.
+        """
 
         async def after_a_lull() -> R:
             await asyncio.sleep(lull)
-            return await self._call(job, silent)
+            return await self._call(job, silent, is_brief=is_brief)
 
         while True:
             attempt = asyncio.create_task(after_a_lull())
@@ -73,8 +77,10 @@ class Worker:
         if self._process and self._process.returncode is None:
             with suppress(ProcessLookupError):
                 self._process.kill()
+            # The server may exit before it has seen the process end.
+            kill_group(self._process.pid)
 
-    async def _call(self, job: Callable[[Progress], R], progress: Progress) -> R:
+    async def _call(self, job: Callable[[Progress], R], progress: Progress, *, is_brief: bool) -> R:
         request = framed(pickle.dumps(job))
         await self._turn.acquire()
         cancelled = asyncio.Event()
@@ -85,7 +91,7 @@ class Worker:
         except asyncio.CancelledError:
             cancelled.set()
             if not exchange.done():
-                self._abandoned = exchange
+                self._abandoned = None if is_brief else exchange
                 self._send(framed(b""))
             raise
 

@@ -76,10 +76,24 @@ async def test_work_in_spare_time_gives_way_and_then_ends(worker, tmp_path):
         f"import sys; open({str(flag)!r}, 'w').close()\n"
         "while not hasattr(sys, 'served'): progress('a', 0)\nresult = 'ended'"
     )
-    spare = asyncio.create_task(worker.call_in_spare_time(waiting))
+    spare = asyncio.create_task(worker.call_in_spare_time(waiting, is_brief=False))
     await until(flag.exists)
     await worker.call(Job("import sys; sys.served = result = True"))
     assert await spare == "ended"
+
+
+async def test_brief_work_in_spare_time_is_waited_for_however_slow_it_is(worker, tmp_path):
+    process, hold = await worker.call(PROCESS), tmp_path / "hold"
+    held = Job(f"import os; result = open({str(hold)!r}, 'w').close()\nwhile os.path.exists({str(hold)!r}): pass")
+    spare = asyncio.create_task(worker.call_in_spare_time(held, is_brief=True))
+    await until(hold.exists)
+    spare.cancel()
+    await asyncio.wait([spare])
+    worker.kill_if_stuck(0)
+    # Timers fire in order, so a kill would come before this one.
+    await asyncio.sleep(0.01)
+    hold.unlink()
+    assert await worker.call(PROCESS) == process
 
 
 @pytest.mark.parametrize("steps", range(1, 6))
