@@ -12,6 +12,7 @@ from psl_lsp.engine.learning.examples import Example
 from psl_lsp.engine.scoring import criterion_of
 from psl_lsp.engine.solver import solve
 from tests.api.orchards import RULES, sample, write_orchards
+from tests.cluster import dask_cluster
 
 METHODS = ["squared-error", "perceptron", "energy", "search"]
 
@@ -117,7 +118,6 @@ def test_only_long_work_leaves_this_process():
 
 
 def test_a_dask_cluster_gives_the_same_results(tmp_path):
-    distributed = pytest.importorskip("distributed")
     splits = [{"learn": sample(seed, size=200), "infer": sample(9)} for seed in (0, 1)]
     configs = [write_orchards(tmp_path, split, name=f"{number}.json") for number, split in enumerate(splits)]
 
@@ -128,8 +128,7 @@ def test_a_dask_cluster_gives_the_same_results(tmp_path):
             [one.gain for one in psl_lsp.infer(configs[0]).contributions(executor=executor)],
         )
 
-    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": tmp_path}
-    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **local) as cluster:
+    with dask_cluster(tmp_path) as cluster:
         assert results(cluster.scheduler_address) == results(None)
         assert cluster.scheduler.n_tasks >= 16 + 2 + 3
 

@@ -6,6 +6,7 @@ import pytest
 from psl_lsp import Project, executors
 from psl_lsp.engine import solver
 from psl_lsp.engine.solver import exact
+from tests.cluster import dask_cluster
 from tests.projects import example, soinen
 
 
@@ -32,9 +33,7 @@ def test_only_a_long_phase_goes_to_processes_and_its_solution_is_the_same(folder
 
 
 def test_a_dask_cluster_gives_the_same_etymologies(folder, tmp_path):
-    distributed = pytest.importorskip("distributed")
-    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": tmp_path}
-    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **local) as cluster:
+    with dask_cluster(tmp_path) as cluster:
         there = soinen("etymology", folder, "--json", "--cluster", cluster.scheduler_address)
         assert cluster.scheduler.n_tasks > 1
     assert json.loads(there.stdout) == json.loads(soinen("etymology", folder, "--json").stdout)

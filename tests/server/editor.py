@@ -4,7 +4,7 @@ import asyncio
 import os
 import signal
 import sys
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from textwrap import dedent
 
 import psutil
@@ -53,6 +53,12 @@ class Editor:
         family = self.process.children(recursive=True)
         self.process.send_signal(signal)
         await self.gone(family)
+
+    def kill_workers(self):
+        for worker in self.process.children():
+            # The server too ends workers, when they are stuck.
+            with suppress(psutil.NoSuchProcess):
+                worker.kill()
 
     async def gone(self, family):
         await until(lambda: self.client._server.returncode is not None)

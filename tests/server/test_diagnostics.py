@@ -9,6 +9,7 @@ import pytest
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
+from psl_lsp.writing import replace_files
 from tests.fixtures import write_files, write_model
 from tests.server.editor import editing, until
 
@@ -49,7 +50,8 @@ async def test_findings_from_data_move_with_edits_and_follow_the_disk(tmp_path):
         assert not editor.diagnostics(path, "unknown-constant")
 
         good = rows.read_text(encoding="utf-8")
-        rows.write_text("ann\t𐌰𐌱\t0.5\nbob\t𐌲\t1.5\n", encoding="utf-8")
+        # In one step, so that no check sees the file while it is empty.
+        replace_files({rows: "ann\t𐌰𐌱\t0.5\nbob\t𐌲\t1.5\n"})
         [found] = await until(lambda: editor.diagnostics(rows))
         assert (found.code, found.range.end) == ("bad-data-row", editor.range_of(rows, "1.5").end)
         rows.write_text(good, encoding="utf-8")

@@ -11,7 +11,7 @@ import pytest
 import psl_lsp
 from tests.fixtures import write_model
 from tests.server.editor import editing, ended, run_at_startup
-from tests.server.test_runs import OBSERVED, RULES, TARGETS, grounding, refusal, write_slow_model
+from tests.server.test_runs import OBSERVED, RULES, TARGETS, grounding, refusal, write_endless_model
 from tests.server.test_viewer import result_of
 
 # While the file `trap` exists, a process dies between a write and its commit.
@@ -34,7 +34,7 @@ TRAP = """
 @pytest.mark.parametrize("end", ["SIGKILL", "SIGTERM", "input", "output"])
 async def test_no_worker_outlives_the_server(tmp_path, capfd, end):
     async with editing(tmp_path) as editor:
-        answer = asyncio.ensure_future(editor.run(write_slow_model(tmp_path)))
+        answer = asyncio.ensure_future(editor.run(write_endless_model(tmp_path)))
         await grounding(editor)
         answer.cancel()
         if end.startswith("SIG"):
@@ -63,7 +63,9 @@ async def test_a_kill_during_a_write_to_the_store_loses_only_that_write(tmp_path
 
 
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_AS"), reason="this system cannot cap the memory of a process")
-async def test_under_a_cap_on_memory_a_huge_rule_is_refused_and_the_next_run_works(tmp_path):
+async def test_under_a_cap_on_memory_a_huge_rule_is_refused_and_the_next_run_works(tmp_path, monkeypatch):
+    # OpenBLAS would reserve address space for each core of the machine.
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
     names = ";".join(f"n{number}" for number in range(10_000))
     rules = '1: !T(A) ^2\n1: T(A) & T(B) & T(C) -> T("n0")\n'
     path = write_model(tmp_path, rules, {}, {"T/1": names})

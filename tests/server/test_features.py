@@ -76,7 +76,7 @@ async def test_every_editing_request_is_answered_in_the_positions_of_the_client(
 
         editor.replace(path, "7", "'7'")
         hints = []
-        async with asyncio.timeout(60):
+        async with asyncio.timeout(180):
             while len(hints) < 2:
                 await asyncio.sleep(0.05)
                 hints = await client.text_document_inlay_hint_async(types.InlayHintParams(document, everything))

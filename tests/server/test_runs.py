@@ -25,10 +25,11 @@ def path(tmp_path):
     return write_model(tmp_path, RULES, OBSERVED, TARGETS)
 
 
-def write_slow_model(folder):
-    """Its joins take many seconds, and leave nothing to solve."""
-    names = ";".join(f"n{number}" for number in range(1200))
-    rules = "1: N(A) & N(B) & N(C) & (A % B) & (B % C) & (C % A) -> T(A)\n1: !T(A) ^2\n"
+def write_endless_model(folder):
+    """Its joins take many minutes on any machine, and little memory. Each is within the limit for one rule."""
+    names = ";".join(f"n{number}" for number in range(2500))
+    cycle = "N(A) & N(B) & N(C) & (A % B) & (B % C) & (C % A)"
+    rules = "".join(f"1: {cycle} & (A != 'n{number}') -> T(A)\n" for number in range(30)) + "1: !T(A) ^2\n"
     return write_model(folder, rules, {"N/1": names}, {"T/1": names})
 
 
@@ -56,7 +57,7 @@ async def test_a_run_takes_the_unsaved_text_and_its_results_go_stale(path):
         assert summary.keys() == psl_lsp.infer(path).summary.keys()
         assert (summary["status"], summary["objective"]) == ("optimal", pytest.approx(0.8 * SQUARES))
         [reports] = editor.client.progress_reports.values()
-        assert (reports[0].kind, reports[-1].kind) == ("begin", "end")
+        await until(lambda: reports and (reports[0].kind, reports[-1].kind) == ("begin", "end"))
         assert editor.statuses[-1].state == "done"
         atom = await editor.hover(path, "Seen")
         assert '`Seen("ann")` = **0.72**' in atom
@@ -94,7 +95,7 @@ async def test_errors_and_conflicts_are_told_and_then_cleared(path):
 
 
 async def test_a_run_can_be_cancelled_or_lose_its_worker_while_editing_goes_on(path):
-    slow = write_slow_model(path.parent / "slow")
+    slow = write_endless_model(path.parent / "slow")
     async with editing(path.parent) as editor:
         editor.open(path)
         answer = asyncio.ensure_future(editor.run(slow, request_id="slow"))
@@ -112,18 +113,16 @@ async def test_a_run_can_be_cancelled_or_lose_its_worker_while_editing_goes_on(p
 
         answer = asyncio.ensure_future(editor.run(slow))
         await grounding(editor)
-        for worker in editor.process.children():
-            worker.kill()
+        editor.kill_workers()
         assert "ended unexpectedly" in (await refusal(answer)).message
         editor.replace(path, "!Sen", "!Seen")
         assert (await editor.run(path))["status"] == "optimal"
-        for worker in editor.process.children():
-            worker.kill()
+        editor.kill_workers()
         assert (await editor.run(path))["status"] == "optimal"
 
 
 async def test_the_run_that_follows_a_decision_can_be_cancelled(tmp_path):
-    slow = write_slow_model(tmp_path)
+    slow = write_endless_model(tmp_path)
     async with editing(tmp_path) as editor:
         params = {"model": slow.as_uri(), "kind": "reject", "atom": 'T("n1")'}
         answer = asyncio.ensure_future(editor.client.protocol.send_request_async("psl/viewer/decide", params))
@@ -136,12 +135,13 @@ async def test_the_run_that_follows_a_decision_can_be_cancelled(tmp_path):
 
 async def test_a_server_that_is_told_to_end_during_a_run_does_so_quietly(tmp_path, capfd):
     async with editing(tmp_path) as editor:
-        answer = asyncio.ensure_future(editor.run(write_slow_model(tmp_path)))
+        answer = asyncio.ensure_future(editor.run(write_endless_model(tmp_path)))
         await grounding(editor)
         workers = editor.process.children()
-    await refusal(answer)
-    assert workers
-    assert not any(worker.is_running() for worker in workers)
+        await editor.client.shutdown_async(None)
+        await refusal(answer)
+        editor.client.exit(None)
+        await editor.gone(workers)
     assert (editor.client._server.returncode, capfd.readouterr().err) == (0, "")
 
 

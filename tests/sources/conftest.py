@@ -16,9 +16,9 @@ def postgresql():
         pytest.skip("PostgreSQL is not installed")
     pytest.importorskip("pg8000", reason="the driver for PostgreSQL is not installed")
     programs, password = Path(initdb).resolve().parent, "hunter/2@secret"
-    # The server refuses to run as root, and a socket's path must be short.
+    # The server refuses to run as root, and needs a short path for its socket that any user can reach.
     user = "nobody" if os.geteuid() == 0 else None
-    with tempfile.TemporaryDirectory(prefix="psl-pg-") as folder:
+    with tempfile.TemporaryDirectory(prefix="psl-pg-", dir="/tmp") as folder:
         Path(folder, "password").write_text(password)
         if user:
             shutil.chown(folder, user)

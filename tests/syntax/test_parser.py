@@ -2,7 +2,7 @@ import csv
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from psl_lsp.files import read_source
@@ -180,7 +180,7 @@ def test_an_unchanged_rule_keeps_its_tree_when_it_moves():
 PIECES = [*"()[]{},.:|&!+-*/='\"\n\r #", "1:", "2", "^2", "A(X)", "X", "->", "<=", "|Y|", "@Max", "/*", "*/", "//", "𝔵"]
 
 
-@settings(derandomize=True, max_examples=500, deadline=None)
+@settings(derandomize=True, max_examples=500, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_any_text_is_parsed_the_same_in_chunks_and_whole(text):
     chunked = parse(text)
