@@ -9,6 +9,7 @@ import numpy as np
 from psl_lsp.arrays import Flags, Floats
 from psl_lsp.engine.solver import kernels
 from psl_lsp.engine.solver.interior import ACCURACY, estimate_by_interior_point, solve_by_interior_point
+from psl_lsp.engine.solver.layout import Tally
 from psl_lsp.engine.solver.matrix import Matrix
 from psl_lsp.engine.solver.native import Library
 from psl_lsp.engine.solver.parts import Part, part_of
@@ -70,8 +71,9 @@ def solve_iteratively(part: Part, start: Point | None, goal: Goal, both: Pairing
     while True:
         tally = search.survey()
         certified = goal.is_met(tally.objectives, tally.gaps, tally.violations)
-        last_steps[certified & np.isinf(last_steps)] = steps * (1 + goal.settling_share) + goal.spare_steps
-        finished = is_open & certified & ((tally.movements <= goal.settled) | (steps >= last_steps))
+        settling = certified | _is_stuck(tally, goal)
+        last_steps[settling & np.isinf(last_steps)] = steps * (1 + goal.settling_share) + goal.spare_steps
+        finished = is_open & ((certified & (tally.movements <= goal.settled)) | (settling & (steps >= last_steps)))
         if finished.any():
             is_open &= ~finished
             search.keep_open(is_open)
@@ -94,6 +96,12 @@ def solve_iteratively(part: Part, start: Point | None, goal: Goal, both: Pairing
         length = max(SHORTEST_ROUND, int(steps * ROUND_GROWTH))
         search.run_round(length, watch)
         steps += length
+
+
+def _is_stuck(tally: Tally, goal: Goal) -> Flags:
+    """Close to the optimum and moved by rounding alone. Many more steps would only add noise."""
+    is_close = (tally.gaps <= 1e-6 * tally.objectives) & (tally.violations <= goal.max_violation)
+    return is_close & (tally.movements <= 1e-12)
 
 
 def _factorise(part: Part, goal: Goal, watch: Watch) -> Point | None:
