@@ -39,9 +39,12 @@ def solve_by_iteration(part: Part, watch: Watch) -> Point:
     if watch.expired():
         return found
     moves = free_moves(part.terms, found, ACCURACY)
-    found = Point(least_beliefs(found.beliefs, moves, partial(project, BELIEFS, watch)), found.duals)
-    least = Point(found.beliefs, least_duals(part.terms, found, partial(project, FORCES, watch)))
-    return least if part.error(least) <= ACCURACY else found
+    moved = Point(least_beliefs(found.beliefs, moves, partial(project, BELIEFS, watch)), found.duals)
+    if watch.expired():
+        # A projection that is cut short may have left the optimum.
+        return found
+    least = Point(moved.beliefs, least_duals(part.terms, moved, partial(project, FORCES, watch)))
+    return least if part.error(least) <= ACCURACY else moved
 
 
 def _converge(part: Part, precision: Precision, unit: float, watch: Watch) -> Point:

@@ -17,6 +17,7 @@ import typing
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import ModuleType
 from typing import Any, ParamSpec
 
@@ -177,7 +178,10 @@ def _read_cache(path: Path) -> bytes | None:
 
 
 def _write_cache(path: Path, code: bytes) -> None:
-    """The digest makes a half-written file a miss. Where nothing can be written, each process compiles anew."""
+    """Others may be reading the file. Where nothing can be written, each process compiles anew."""
     with contextlib.suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(hashlib.sha256(code).digest() + code)
+        with TemporaryDirectory(dir=path.parent) as folder:
+            draft = Path(folder, path.name)
+            draft.write_bytes(hashlib.sha256(code).digest() + code)
+            draft.replace(path)
