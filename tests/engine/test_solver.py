@@ -191,16 +191,20 @@ def test_out_of_time_is_stopped_with_a_true_bound(method):
 
 
 def test_progress_can_cancel(method, monkeypatch):
-    monkeypatch.setattr("psl_lsp.engine.solver.watch.REPORT_SECONDS", 0.001)
+    def hold(watch, _part):
+        """Keeps the solver at work, in whichever thread, until it is told to stop."""
+        held.append(watch)
+        while not watch.expired():
+            pass
 
     def cancel(_stage, _done):
-        calls.append(None)
-        if len(calls) == 5:
+        if held:
             raise KeyboardInterrupt
 
-    calls = []
+    held = []
+    monkeypatch.setattr("psl_lsp.engine.solver.watch.Watch.advance", hold)
     with pytest.raises(KeyboardInterrupt):
-        solve(network(3000), progress=cancel)
+        solve(network(300), progress=cancel)
 
 
 def test_a_cancellation_at_any_moment_of_a_small_solve_ends_it_quietly(monkeypatch, capfd):

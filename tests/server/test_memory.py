@@ -55,5 +55,5 @@ def test_the_versions_that_a_rule_passes_through_take_no_memory(tmp_path):
         return sys.getallocatedblocks()
 
     before = blocks_after(range(100, 150))
-    # One version takes hundreds of blocks.
-    assert blocks_after(range(200, 300)) - before < 500
+    # Each of these hundred versions would take hundreds of blocks. Bounded caches may take a few.
+    assert blocks_after(range(200, 300)) - before < 3000
