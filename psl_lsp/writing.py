@@ -90,6 +90,10 @@ def _drafts_of(contents: Contents) -> Iterator[list[tuple[Path, Path]]]:
                     target = _target_of(path)
                     drafts.append((target.with_name(f".psl-lsp-{os.getpid()}-{len(drafts)}.tmp"), target))
                     _write_draft(*drafts[-1], text)
+            for draft, target in drafts:
+                # To a writer in another container, this process does not exist and its drafts are abandoned.
+                if not draft.exists():
+                    raise OSError(errno.ENOENT, "Another program has removed its draft", str(target))
             yield drafts
         finally:
             for draft, _ in drafts:

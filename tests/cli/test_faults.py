@@ -168,6 +168,16 @@ def test_the_draft_of_a_living_process_stays(tmp_path):
     assert draft.exists()
 
 
+def test_a_draft_that_another_program_removes_is_an_error_and_changes_no_file(tmp_path):
+    def pieces():
+        yield "b"
+        min(tmp_path.iterdir()).unlink()
+
+    with pytest.raises(OSError, match=r"removed its draft.*a\.txt"):
+        replace_files({tmp_path / "a.txt": "a", tmp_path / "b.txt": pieces()})
+    assert state_of(tmp_path) == {}
+
+
 @posix_only
 def test_a_full_disk_changes_no_file(folder):
     write_files(folder, "//- out/a.psl\n1:A(X)\n//- out/b.psl\n" + "1:A(X)\n" * 20)
