@@ -30,6 +30,19 @@ def test_a_layer_imports_no_later_one(layer):
     assert [(file.name, name) for file in files for name in imports_of(file) if name.startswith(tuple(forbidden))] == []
 
 
+def test_the_shared_modules_import_no_layer():
+    layers = tuple(f"psl_lsp.{layer}." for layer in LAYERS)
+    files = PACKAGE.glob("[!_]*.py")
+    assert [(file.name, name) for file in files for name in imports_of(file) if name.startswith(layers)] == []
+
+
+def test_the_linguistic_models_use_only_what_the_package_exports():
+    names = {name for file in PACKAGE.with_name("soinen_model").rglob("*.py") for name in imports_of(file)}
+    used = {name.removeprefix("psl_lsp.") for name in names if name.startswith("psl_lsp.")}
+    assert used
+    assert used <= set(psl_lsp.__all__)
+
+
 @pytest.mark.parametrize(
     ("arguments", "unneeded"),
     [
