@@ -8,7 +8,7 @@ import pytest
 from scipy.optimize import isotonic_regression
 
 from psl_lsp.engine import solver
-from psl_lsp.engine.solver import exact, search, solve, threads
+from psl_lsp.engine.solver import exact, parts, search, solve, threads
 from tests.engine.problems import (
     HARD,
     can_hold,
@@ -249,6 +249,15 @@ def test_iterating_finds_the_same_beliefs_and_forces_by_itself(seed, monkeypatch
     assert solution.status == "optimal"
     assert solution.beliefs == pytest.approx(expected.beliefs, abs=1e-7)
     assert solution.duals == pytest.approx(expected.duals, abs=1e-5)
+
+
+def test_the_order_of_terms_that_suits_the_cache_gives_the_same_optimum(monkeypatch, large):
+    problem = network(300)
+    expected = solve(problem)
+    monkeypatch.setattr(parts, "CACHED_ATOMS", 64)
+    monkeypatch.setattr(parts, "TILE_ATOMS", 16)
+    for solution in (solve(problem), solve(problem, start=expected)):
+        assert (solution.status, solution.objective) == ("optimal", pytest.approx(expected.objective, rel=1e-4))
 
 
 def test_a_long_chain_of_constraints_is_solved_to_the_last_digits():

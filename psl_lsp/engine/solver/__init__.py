@@ -13,7 +13,7 @@ from psl_lsp.engine.solver.exact import solve_components_exactly
 from psl_lsp.engine.solver.feasibility import check_feasibility, loosen
 from psl_lsp.engine.solver.matrix import Matrix
 from psl_lsp.engine.solver.merging import Merging, merge_rows
-from psl_lsp.engine.solver.parts import group_components, solve_in_parts
+from psl_lsp.engine.solver.parts import group_components, solve_in_parts, tiled_order
 from psl_lsp.engine.solver.terms import Point
 from psl_lsp.engine.solver.watch import Watch
 from psl_lsp.executors import IN_PLACE, Where
@@ -104,7 +104,7 @@ def _solve_iteratively(
     # Where one component outweighs all others, the threads share each step instead of taking a part each.
     dominated = bool(groups) and len(groups[0][1]) > len(terms) * 0.7
     if dominated:
-        groups = [(np.arange(problem.atom_count), np.arange(len(terms), dtype=np.int32))]
+        groups = [(np.arange(problem.atom_count), tiled_order(terms.matrix))]
     with threads.partner() if dominated and threads.COUNT > 1 else nullcontext(threads.in_turn) as both:
         return solve_in_parts(
             terms,

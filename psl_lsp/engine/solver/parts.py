@@ -11,6 +11,10 @@ from psl_lsp.engine.solver.matrix import Matrix, maxima_by, sums_by
 from psl_lsp.engine.solver.terms import Point, Terms
 from psl_lsp.engine.solver.watch import Watch
 
+# The last atoms of a run of rows stay within the first number, while their first atoms advance by the second.
+CACHED_ATOMS = 1 << 17
+TILE_ATOMS = 1 << 13
+
 
 @dataclass(frozen=True)
 class Part:
@@ -48,8 +52,8 @@ class Part:
 
 
 def part_at(terms: Terms, components: Components, atoms: Ints, places: Ints) -> Part:
-    """The part with these ascending atoms and terms."""
-    if len(places) < len(terms):
+    """The part with these ascending atoms, and these terms in this order."""
+    if len(places) < len(terms) or np.any(places[1:] < places[:-1]):
         terms = terms.select(places)
     if len(atoms) < terms.matrix.width:
         numbers = np.empty(terms.matrix.width, np.int32)
@@ -100,6 +104,15 @@ def group_components(matrix: Matrix, components: Components, size: int) -> list[
     # numpy sorts small integers in linear time.
     groups = groups.astype(np.min_scalar_type(count))
     return list(zip(_members(groups[components.of_atom], count), _members(groups[of_row], count), strict=True))
+
+
+def tiled_order(matrix: Matrix) -> Ints:
+    """The rows in an order in which a pass over them finds most of their atoms in the processor's cache."""
+    if matrix.width <= CACHED_ATOMS:
+        return np.arange(matrix.height, dtype=np.int32)
+    firsts, lasts = matrix.columns.take(matrix.starts[:-1]), matrix.columns.take(matrix.starts[1:] - 1)
+    tiles = lasts // CACHED_ATOMS * (matrix.width // TILE_ATOMS + 1) + firsts // TILE_ATOMS
+    return np.argsort(tiles.astype(np.min_scalar_type(tiles.max())), kind="stable").astype(np.int32)
 
 
 def _members(groups: Ints, count: int) -> list[Ints]:
