@@ -29,7 +29,7 @@ WIDE_WEIGHTS = (0.001, 0.1, 1, 30, 10_000)
 def method(request, monkeypatch):
     """Sends problems of any size down each of the three paths."""
     if request.param == "tangled":
-        monkeypatch.setattr(exact, "FEW_TERMS", 0)
+        monkeypatch.setattr(exact, "_is_tangled", lambda _part: True)
     if request.param == "large":
         monkeypatch.setattr(solver, "EXACT_ROWS", -1)
     return request.param
@@ -243,7 +243,7 @@ def test_numba_is_imported_only_to_fill_the_cache():
 def test_iterating_finds_the_same_beliefs_and_forces_by_itself(seed, monkeypatch):
     problem = random_problem(seed)
     expected = solve(problem)
-    monkeypatch.setattr(exact, "FEW_TERMS", 0)
+    monkeypatch.setattr(exact, "_is_tangled", lambda _part: True)
     monkeypatch.delattr(exact, "solve_by_interior_point")
     solution = solve(problem)
     assert solution.status == "optimal"
@@ -260,7 +260,8 @@ def test_the_order_of_terms_that_suits_the_cache_gives_the_same_optimum(monkeypa
         assert (solution.status, solution.objective) == ("optimal", pytest.approx(expected.objective, rel=1e-4))
 
 
-def test_a_long_chain_of_constraints_is_solved_to_the_last_digits():
+@pytest.mark.parametrize("method", ["factorised", "tangled"], indirect=True)
+def test_a_long_chain_of_constraints_is_solved_to_the_last_digits(method):
     readings = (np.linspace(0, 1, 6000) + np.random.default_rng(0).normal(0, 0.2, 6000)).clip(0, 1)
     rows = [row({day: 1}, -reading, 1, squared=True, equality=True) for day, reading in enumerate(readings)]
     rows += [row({day: 1, day + 1: -1}, 0, HARD) for day in range(len(readings) - 1)]

@@ -31,7 +31,7 @@ class Precision(NamedTuple):
 # Where weights lie far apart, rounding allows little more than what is required here.
 BELIEFS = Precision(ACCURACY / 10, settled=1e-13)
 # The last digits of forces come slowly, and no threshold depends on them.
-FORCES = Precision(ACCURACY / 10, settled=1e-8)
+FORCES = Precision(ACCURACY / 10, settled=1e-5)
 
 
 def solve_by_iteration(part: Part, watch: Watch) -> Point:

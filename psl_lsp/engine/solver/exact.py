@@ -44,7 +44,7 @@ def solve_components_exactly(
 
 def solve_exactly(part: Part, watch: Watch) -> Point:
     point = None
-    if _has_large_component(part):
+    if _is_tangled(part):
         from psl_lsp.engine.solver.converging import solve_by_iteration
 
         point = solve_by_iteration(part, watch)
@@ -67,5 +67,8 @@ def _is_sparse(terms: Terms) -> bool:
     return ATOMS_PER_DEMAND * int(demands.sum()) < terms.matrix.width
 
 
-def _has_large_component(part: Part) -> bool:
-    return bool(np.bincount(part.components.of_rows(part.terms.matrix)).max() > FEW_TERMS)
+def _is_tangled(part: Part) -> bool:
+    """Whether there is a large component and a cycle. Chains and trees factorise cheaply, however large they are."""
+    matrix = part.terms.matrix
+    has_cycle = len(matrix.values) > matrix.height + matrix.width - part.components.count
+    return has_cycle and bool(np.bincount(part.components.of_rows(matrix)).max() > FEW_TERMS)
