@@ -15,6 +15,7 @@ METRICS: dict[Family, tuple[str, ...]] = {
     "ranking": ("auroc", "auprc", "negative_auprc"),
     "weighted": ("weighted_precision", "weighted_recall", "true_belief", "false_belief", "top_false_belief"),
 }
+FAMILY_OF = {metric: family for family, metrics in METRICS.items() for metric in metrics}
 HEADLINES = ("categorical_accuracy", "f1", "accuracy", "auroc", "mse", "weighted_precision", "weighted_recall")
 LOWER_IS_BETTER = frozenset({"mse", "mae", "rmse", "false_belief", "top_false_belief"})
 

@@ -7,7 +7,7 @@ import numpy as np
 from psl_lsp.arrays import Floats, Ints
 from psl_lsp.diagnostics import UsageError, listed
 from psl_lsp.engine import metrics
-from psl_lsp.engine.metrics import LOWER_IS_BETTER, METRICS, Scores
+from psl_lsp.engine.metrics import FAMILY_OF, LOWER_IS_BETTER, METRICS, Scores
 from psl_lsp.model.config import Evaluation, Family
 from psl_lsp.model.evaluations import EVALUATORS, category_columns
 from psl_lsp.model.facts import Facts, Table
@@ -90,9 +90,8 @@ def criterion_of(model: Model, facts: Facts, metric: str | None = None) -> Crite
         stray = (found.message for found in facts.diagnostics if found.code == "truth-without-target")
         cause = next(stray, "List some under `truth`.")
         raise UsageError(f"No target of the `{model.split}` split has a truth value. {cause}")
-    families = {name: family for family, names in METRICS.items() for name in names}
-    if metric is not None and metric not in families:
-        raise UsageError(f"`{metric}` is no metric. Expected {listed([f'`{name}`' for name in families], 'or')}.")
+    if metric is not None and metric not in FAMILY_OF:
+        raise UsageError(f"`{metric}` is no metric. Expected {listed([f'`{name}`' for name in FAMILY_OF], 'or')}.")
     tables = [labelled[key] for key in model.predicates if key in labelled]
     asked = [(table, evaluation) for table in tables for evaluation in table.predicate.evaluations]
     if asked:
@@ -102,7 +101,9 @@ def criterion_of(model: Model, facts: Facts, metric: str | None = None) -> Crite
             return Criterion(scorer.representative, [scorer])
         tables = [table]
     metric = metric or "mse"
-    return Criterion(metric, [scorer_of(model, facts, table, _evaluation(table, families[metric])) for table in tables])
+    return Criterion(
+        metric, [scorer_of(model, facts, table, _evaluation(table, FAMILY_OF[metric])) for table in tables]
+    )
 
 
 def scorer_of(model: Model, facts: Facts, table: Table, evaluation: Evaluation) -> Scorer:

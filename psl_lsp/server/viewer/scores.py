@@ -1,13 +1,11 @@
 """The requests about how well a run agrees with the truth."""
 
 from psl_lsp.api.result import Result
-from psl_lsp.engine.metrics import LOWER_IS_BETTER, METRICS
+from psl_lsp.engine.metrics import FAMILY_OF, LOWER_IS_BETTER
 from psl_lsp.engine.scoring import criterion_of
 from psl_lsp.executors import IN_PLACE
 from psl_lsp.progress import Progress
 from psl_lsp.server.viewer.protocol import Contribution, Score
-
-_FAMILIES = {metric: family for family, metrics in METRICS.items() for metric in metrics}
 
 
 def scores_of(result: Result, earlier: Result | None) -> tuple[Score, ...]:
@@ -18,7 +16,7 @@ def scores_of(result: Result, earlier: Result | None) -> tuple[Score, ...]:
     return tuple(
         Score(
             predicate,
-            _FAMILIES[metric],
+            FAMILY_OF[metric],
             metric,
             value,
             earlier.metrics.get(predicate, {}).get(metric) if earlier else None,
