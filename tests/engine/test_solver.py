@@ -239,18 +239,6 @@ def test_numba_is_imported_only_to_fill_the_cache():
     assert output.stdout.splitlines() == ["optimal False", "optimal True False"]
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_iterating_finds_the_same_beliefs_and_forces_by_itself(seed, monkeypatch):
-    problem = random_problem(seed)
-    expected = solve(problem)
-    monkeypatch.setattr(exact, "_is_tangled", lambda _part: True)
-    monkeypatch.delattr(exact, "solve_by_interior_point")
-    solution = solve(problem)
-    assert solution.status == "optimal"
-    assert solution.beliefs == pytest.approx(expected.beliefs, abs=1e-7)
-    assert solution.duals == pytest.approx(expected.duals, abs=1e-5)
-
-
 def test_the_order_of_terms_that_suits_the_cache_gives_the_same_optimum(monkeypatch, large):
     problem = network(300)
     expected = solve(problem)
@@ -270,12 +258,16 @@ def test_a_long_chain_of_constraints_is_solved_to_the_last_digits(method):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_the_simplex_method_finds_the_same_beliefs_and_forces_by_itself(seed, monkeypatch):
-    problem = random_problem(seed, squared=0)
+@pytest.mark.parametrize(
+    ("chooser", "squared", "force_error"),
+    [pytest.param("_is_sparse", 0, 1e-6, id="simplex"), pytest.param("_is_tangled", 0.5, 1e-5, id="iteration")],
+)
+def test_each_other_method_finds_the_same_beliefs_and_forces_alone(seed, chooser, squared, force_error, monkeypatch):
+    problem = random_problem(seed, squared=squared)
     expected = solve(problem)
-    monkeypatch.setattr(exact, "_is_sparse", lambda _terms: True)
+    monkeypatch.setattr(exact, chooser, lambda _: True)
     monkeypatch.delattr(exact, "solve_by_interior_point")
     solution = solve(problem)
     assert solution.status == "optimal"
     assert solution.beliefs == pytest.approx(expected.beliefs, abs=1e-7)
-    assert solution.duals == pytest.approx(expected.duals, abs=1e-6)
+    assert solution.duals == pytest.approx(expected.duals, abs=force_error)
